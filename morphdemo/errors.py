@@ -1,0 +1,2 @@
+class UserError(ValueError):
+    """A mistake that the user can put right. Its message is one line, shown as it is."""

@@ -1,0 +1,1 @@
+"""Sentences, tags and paradigms, and the files that hold them."""

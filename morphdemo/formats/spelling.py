@@ -1,0 +1,58 @@
+"""Letters, and how one spelling lines up with another."""
+
+import unicodedata
+from functools import lru_cache
+
+from anyascii import anyascii
+
+_APOSTROPHES = str.maketrans("’ʼ", "''")
+
+
+def compose(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def decompose(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
+def fold(text: str) -> str:
+    """Lower case with one kind of apostrophe, letter for letter."""
+    # İ is the one letter whose lower case is longer.
+    return text.replace("İ", "i").lower().translate(_APOSTROPHES)
+
+
+def word_key(word: str) -> str:
+    """What two spellings of one word share."""
+    return fold(compose(word))
+
+
+def without_marks(text: str, marks: str) -> str:
+    return compose("".join(letter for letter in decompose(text) if letter not in marks))
+
+
+@lru_cache(maxsize=20_000)
+def romanise(letter: str) -> int:
+    """The code of one ASCII character near this letter, so that scripts share what they learn."""
+    roman = anyascii(letter).lower()
+    if not roman:
+        return 1
+    return ord("0" if roman.isdigit() else roman[-1] if roman[-1] in "aeiou" else roman[0])
+
+
+def shared_stretches(source: str, target: str) -> list[tuple[int, int, int]]:
+    """(start in source, start in target, length) of what both spell alike, longest stretch first matched.
+
+    Unlike an edit-distance path, this keeps a stem in one piece.
+    """
+    for length in range(min(len(source), len(target)), 0, -1):
+        for i in range(len(source) - length + 1):
+            j = target.find(source[i : i + length])
+            if j >= 0:
+                after = shared_stretches(source[i + length :], target[j + length :])
+                return [
+                    *shared_stretches(source[:i], target[:j]),
+                    (i, j, length),
+                    *((a + i + length, b + j + length, n) for a, b, n in after),
+                ]
+    return []

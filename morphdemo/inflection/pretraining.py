@@ -1,0 +1,63 @@
+"""Training one inflector on several languages' forms."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from morphdemo.formats.cells import Entry
+from morphdemo.inflection.attention import AttentionNetwork
+from morphdemo.inflection.network import InflectorNetwork, Sizes
+from morphdemo.inflection.training import Example, Lexicon, batch_loss, build_vocabulary
+from morphdemo.inflection.transducer import Transducer
+from morphdemo.learning.trainer import Progress, Schedule, silent, train
+
+ARCHITECTURES: dict[str, type[InflectorNetwork]] = {"transducer": Transducer, "gru": AttentionNetwork}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sizes: Sizes
+    schedule: Schedule
+    batch: int = 256
+
+
+PRESETS = {
+    "default": Recipe(Sizes(), Schedule(15_000, 3e-3, weight_decay=0.03, warm_up=0.02, embedding_rate=2)),
+    "paper": Recipe(Sizes("gru", letter=300, hidden=100), Schedule(20_000, 1.0, "adadelta"), batch=20),
+}
+
+
+def pretrain_network(
+    entries: Mapping[str, Sequence[Entry]],
+    marks: Mapping[str, str],
+    recipe: Recipe,
+    base: InflectorNetwork | None = None,
+    progress: Progress = silent,
+    state_file: Path | None = None,
+) -> InflectorNetwork:
+    """`marks` gives each language's dictionary marks, which a typed lemma may lack."""
+    lexicons = [Lexicon(lang, some) for lang, some in entries.items()]
+    vocabulary = build_vocabulary(
+        {lexicon.lang: lexicon.entries for lexicon in lexicons},
+        {lang: {entry.cell for entry in some} for lang, some in entries.items()},
+    )
+    torch.manual_seed(recipe.schedule.seed)
+    sizes = recipe.sizes
+    network = base.with_vocabulary(vocabulary) if base else ARCHITECTURES[sizes.architecture](sizes, vocabulary)
+    weights = [len(lexicon.entries) ** 0.7 for lexicon in lexicons]
+    unmarked = {lang: str.maketrans("", "", some) for lang, some in marks.items() if some}
+
+    def example(lexicon: Lexicon, rng: random.Random) -> Example:
+        request, form = lexicon.draw(rng)
+        if lexicon.lang in unmarked and rng.random() < 0.3:
+            request = request._replace(lemma=request.lemma.translate(unmarked[lexicon.lang]) or request.lemma)
+        return request, form
+
+    def loss(rng: random.Random) -> torch.Tensor:
+        return batch_loss(network, [example(one, rng) for one in rng.choices(lexicons, weights, k=recipe.batch)])
+
+    train(network, loss, recipe.schedule, "Pretraining the inflector", progress, state_file)
+    return network

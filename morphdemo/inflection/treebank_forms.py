@@ -1,0 +1,71 @@
+"""Inflection examples from tagged words."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from morphdemo.formats.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
+from morphdemo.formats.mapping import PART_OF_SPEECH, to_cell
+from morphdemo.formats.sentences import Sentence
+from morphdemo.formats.spelling import compose, decompose
+from morphdemo.formats.tags import BLANK
+
+_COMPOUND_MARKS = str.maketrans("", "", "#_=+")
+
+
+def entries_from_words(sentences: Iterable[Sentence]) -> list[Entry]:
+    """One form for each lemma and cell: the commonest, then the one nearest the lemma."""
+    seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for sentence in sentences:
+        for word in sentence.words:
+            tag = word.tag
+            if not tag or word.upos not in ("NOUN", "VERB", "ADJ") or word.lemma == BLANK or tag.feats == BLANK:
+                continue
+            cell, lemma = to_cell(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
+            if cell and part_of_speech(cell) == PART_OF_SPEECH[word.upos] and lemma[:1].isalpha() and len(lemma + word.form) < 80:
+                form = compose(word.form).lower()
+                seen[lemma, cell][form.capitalize() if lemma[0].isupper() else form] += 1
+    return [
+        Entry(lemma, min(forms, key=lambda form: (-forms[form], Levenshtein.distance(form, lemma))), cell)
+        for (lemma, cell), forms in seen.items()
+    ]
+
+
+def missing_paradigms(sentences: Iterable[Sentence], tables: Sequence[Entry], held_out: Collection[str]) -> list[Entry]:
+    """Treebank words for the parts of speech that the tables lack, in the cells that are well attested."""
+    covered = {part_of_speech(entry.cell) for entry in tables}
+    entries = [
+        entry
+        for entry in entries_from_words(sentences)
+        if part_of_speech(entry.cell) not in covered and entry.lemma not in held_out and OTHER not in by_dimension(entry.cell)
+    ]
+    counts = Counter(entry.cell for entry in entries)
+    cells = {cell: set(meaning(cell)) for cell, count in counts.items() if count >= 5}
+    homes = {cell: [cell] for cell in cells}
+    for vague, features in cells.items():
+        degree = by_dimension(vague).get("degree")  # no degree is the positive, not a gap
+        exact = [cell for cell in cells if features < cells[cell] and by_dimension(cell).get("degree") == degree]
+        genders = [cell for cell in exact if by_dimension(cell).keys() - by_dimension(vague).keys() == {"gender"}]
+        if len(genders) > 1:  # `grande` has no gender because it serves for each
+            homes[vague] = genders
+        elif counts[vague] < sum(counts[cell] for cell in exact):
+            homes[vague] = []
+        else:
+            homes |= {cell: [] for cell in exact}
+    return [Entry(lemma, form, home) for lemma, form, cell in entries for home in homes.get(cell, []) if homes[home]]
+
+
+def dictionary_marks(sentences: Sequence[Sentence], tables: Sequence[Entry]) -> str:
+    """The marks of stress, tone or length that the tables write and running text does not."""
+    running = decompose("".join(form for sentence in sentences for form in sentence.forms))
+    written = decompose("".join(entry.form for entry in tables))
+    in_text, in_tables = Counter(running), Counter(written)
+    return "".join(
+        sorted(
+            mark
+            for mark, count in in_tables.items()
+            if running and unicodedata.combining(mark) and count / len(written) > max(5e-4, 10 * in_text[mark] / len(running))
+        )
+    )

@@ -1,0 +1,1 @@
+"""What the tagger and the inflector share: layers, the training loop, calibration."""

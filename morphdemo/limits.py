@@ -1,0 +1,21 @@
+"""Sizes past which input is refused. docs/files.md lists them."""
+
+from morphdemo.errors import UserError
+
+UPLOAD_MB = 100
+SENTENCE_WORDS = 2_000
+WORD_LETTERS = 2_000  # web treebanks hold long addresses
+LEMMA_LETTERS = 100
+TABLE_CELLS = 2_000
+PAGE_LEMMAS = 1_000
+PAGE_WORDS = 1_000_000
+TRAINING_SENTENCES = 100_000
+TRAINING_FORMS = 500_000
+QUEUED_JOBS = 8
+CHECKPOINT_MB = 200
+NAME_LETTERS = 100
+
+
+def check(size: int, limit: int, what: str, unit: str) -> None:
+    if size > limit:
+        raise UserError(f"{what} has {size:,} {unit}; the limit is {limit:,}.")

@@ -1,0 +1,1 @@
+"""Finding, loading, training, saving and publishing checkpoints."""

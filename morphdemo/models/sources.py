@@ -1,0 +1,66 @@
+"""A folder of training data: `tagging/FAMILY/LANG/train.conllu` and `inflection/FAMILY/LANG/train.tsv`."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from morphdemo.errors import UserError
+from morphdemo.formats import conllu, paradigms
+from morphdemo.formats.cells import Entry
+from morphdemo.formats.files import read_lines
+from morphdemo.formats.sentences import Sentence
+from morphdemo.inflection.treebank_forms import dictionary_marks, missing_paradigms
+
+TAGGING, INFLECTION = "tagging", "inflection"
+
+
+@dataclass
+class InflectionSource:
+    entries: list[Entry]
+    tables: list[Entry]  # those of complete paradigms
+    from_treebank: list[Entry]
+    marks: str
+
+
+@dataclass(frozen=True)
+class Sources:
+    folder: Path
+
+    def table(self, task: str, name: str) -> list[dict[str, str]]:
+        path = self.folder / task / name
+        return list(csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)) if path.exists() else []
+
+    def families(self, task: str, role: str = "source") -> dict[str, str]:
+        """Each language's family. Without a `languages.tsv`, every folder is a source."""
+        if listed := self.table(task, "languages.tsv"):
+            return {row["lang"]: row["family"] for row in listed if row["role"] == role}
+        folders = sorted(self.folder.glob(f"{task}/*/*/")) if role == "source" else []
+        return {folder.name: folder.parent.name for folder in folders}
+
+    def choose(self, task: str, wanted: Sequence[str]) -> list[str]:
+        """The source languages among some families and codes; all of them for none."""
+        return [lang for lang, family in self.families(task).items() if not wanted or {lang, family} & set(wanted)]
+
+    def file(self, task: str, lang: str, split: str) -> Path | None:
+        return next(iter(sorted(self.folder.glob(f"{task}/*/{lang}/{split}.*"))), None)
+
+    def sentences(self, lang: str, split: str) -> list[Sentence]:
+        path = self.file(TAGGING, lang, split)
+        return conllu.read(path) if path else []
+
+    def entries(self, lang: str, split: str) -> list[Entry]:
+        path = self.file(INFLECTION, lang, split)
+        return paradigms.read(path) if path else []
+
+    def inflection(self, lang: str) -> InflectionSource:
+        """Everything that may teach a language's inflector, less what its dev and test files ask."""
+        asked = [entry for split in ("dev", "test", "tables-test") for entry in self.entries(lang, split)]
+        cells = {(entry.lemma, entry.cell) for entry in asked}
+        tables = self.entries(lang, "tables-train")
+        entries = [entry for entry in self.entries(lang, "train") + tables if (entry.lemma, entry.cell) not in cells]
+        if not entries:
+            raise UserError(f"{self.folder} has no training forms for {lang}.")
+        sentences = self.sentences(lang, "train") if lang in self.families(TAGGING) else []
+        words = missing_paradigms(sentences, entries, {entry.lemma for entry in asked})
+        return InflectionSource(entries + words, tables, words, dictionary_marks(sentences, entries))

@@ -1,0 +1,142 @@
+"""Cotterell and Heigold's character tagger, with tags scored by their parts and a lemmatiser."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from morphdemo.learning.layers import BiLSTM, Integers, Ragged, carry_over, device_of, embedding, on_device, spread, starts_of
+from morphdemo.learning.spellings import Spellings
+from morphdemo.tagging.encoding import Candidates
+from morphdemo.tagging.vocabulary import Vocabulary
+
+ARCHITECTURES = ("universal", "specific", "joint")
+
+
+@dataclass(frozen=True)
+class Sizes:
+    architecture: str = "joint"
+    letter: int = 64
+    letter_layers: int = 1
+    word: int = 256
+    sentence_layers: int = 2
+    affix_rows: int = 32_768  # 0 for none
+    affix: int = 64
+    tag: int = 128
+    dropout: float = 0.15
+
+
+@dataclass
+class Words:
+    """What the network reads off word types, before any context."""
+
+    letters: Tensor
+    vectors: Tensor
+    lengths: Integers
+
+
+class TaggerNetwork(nn.Module):
+    def __init__(self, sizes: Sizes, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.sizes, self.vocabulary = sizes, vocabulary
+        self.dropout, self.affix_dropout, self.word_dropout = sizes.dropout, 0.25, 0.03
+        word, treebanks = sizes.word, len(vocabulary.treebanks)
+        self.letters = embedding(len(vocabulary.letters), sizes.letter, 0.3)
+        self.romans = embedding(256, sizes.letter, 0.7)
+        self.speller = BiLSTM(sizes.letter, word, sizes.letter_layers)
+        self.affixes = nn.EmbeddingBag(sizes.affix_rows or 1, sizes.affix, mode="sum")
+        nn.init.zeros_(self.affixes.weight)
+        self.word_in = nn.Linear(word + sizes.affix, word)
+        self.word_mix = nn.Sequential(nn.LayerNorm(word), nn.Linear(word, 2 * word), nn.GELU(), nn.Linear(2 * word, word))
+        self.norms = nn.ModuleList(nn.LayerNorm(word) for _ in range(sizes.sentence_layers + 1))
+        self.readers = nn.ModuleList(BiLSTM(word, word) for _ in range(sizes.sentence_layers))
+        self.hidden = nn.Linear(word, word + sizes.tag)
+        self.output = nn.Linear(word + sizes.tag, sizes.tag)
+        self.parts = nn.EmbeddingBag(len(vocabulary.parts), sizes.tag, mode="sum")
+        nn.init.normal_(self.parts.weight, std=0.02)
+        self.lemma_letter = nn.Linear(word, sizes.tag)
+        self.lemma_word = nn.Linear(word + sizes.tag, sizes.tag)
+        self.lemma_mix = nn.Sequential(nn.GELU(), nn.Linear(sizes.tag, sizes.tag), nn.GELU(), nn.Linear(sizes.tag, 48))
+        self.edits = embedding(len(vocabulary.edits), 48, 0.02)
+        if sizes.architecture == "universal":
+            self.language_symbols = embedding(treebanks, sizes.letter, 0.5)
+        else:
+            self.treebanks = embedding(treebanks, word, 0.1)
+            self.softmaxes = embedding(treebanks, word + sizes.tag, 0.01)
+        if sizes.architecture == "joint":
+            self.identifier = nn.Linear(word, len(vocabulary.languages))
+
+    def _tensor(self, array: Integers) -> Tensor:
+        return on_device(array, self)
+
+    def _drop(self, values: Tensor, rate: float | None = None) -> Tensor:
+        return F.dropout(values, self.dropout if rate is None else rate, self.training)
+
+    def read_words(self, spellings: Spellings, treebanks: Integers) -> Words:
+        """`treebanks` has one for each word type. Only the universal architecture looks at it here."""
+        lengths, half = spellings.lengths, self.sizes.word // 2
+        first = self._tensor(starts_of(lengths))
+        last = first + self._tensor(lengths) - 1
+        letters = self.letters(self._tensor(spellings.letters)) + self.romans(self._tensor(spellings.romans))
+        if self.sizes.architecture == "universal":
+            symbols = self.language_symbols(self._tensor(treebanks))
+            letters = letters.index_add(0, first, symbols).index_add(0, last, symbols)
+        states = self.speller(letters, Ragged(lengths, letters.device))
+        rows = self._tensor(spellings.affixes % self.affixes.num_embeddings)
+        kept = torch.full(rows.shape, float(self.sizes.affix_rows > 0), dtype=letters.dtype, device=rows.device)
+        affixes = self.affixes(rows, per_sample_weights=self._drop(kept, self.affix_dropout)).to(states.dtype)
+        ends = [states.index_select(0, last)[:, :half], states.index_select(0, first)[:, half:]]
+        vectors = self.word_in(self._drop(torch.cat([*ends, affixes], 1)))
+        return Words(states, vectors + self.word_mix(vectors), lengths)
+
+    def read_sentences(self, vectors: Tensor, lengths: Integers, treebanks: Integers) -> Tensor:
+        """A vector for each word in its context. `treebanks` has one for each sentence."""
+        if self.training:
+            vectors = vectors * (torch.rand(len(vectors), 1, device=vectors.device) > self.word_dropout)
+        specific = self.sizes.architecture != "universal"
+        which = self._tensor(np.repeat(treebanks, lengths))
+        if specific:
+            vectors = vectors + self.treebanks.weight.to(vectors.dtype).index_select(0, which)
+        ragged = Ragged(lengths, vectors.device)
+        for norm, reader in zip(self.norms, self.readers, strict=False):
+            vectors = vectors + 2 * reader(self._drop(norm(vectors)), ragged)
+        hidden = F.gelu(self.hidden(self._drop(self.norms[-1](vectors))))
+        if specific:  # each treebank's softmax is its own rescaling of the shared one
+            hidden = hidden * (1 + self.softmaxes.weight).to(hidden.dtype).index_select(0, which)
+        result: Tensor = self.output(hidden)
+        return result
+
+    def language_scores(self, vectors: Tensor) -> Tensor:
+        result: Tensor = self.identifier(vectors)
+        return result
+
+    def tag_vectors(self, candidates: Candidates) -> Tensor:
+        device = device_of(self)
+        result: Tensor = self.parts(candidates.parts.to(device), candidates.part_starts.to(device))
+        return result
+
+    def read_lemmas(self, words: Words, types: Integers, tags: Tensor) -> Tensor:
+        """A vector for each letter of the given types, each read as having the given tag."""
+        lengths = words.lengths[types]
+        letters = words.letters.index_select(0, self._tensor(spread(starts_of(words.lengths)[types], lengths)))
+        whole = torch.cat([words.vectors.index_select(0, self._tensor(types)), tags.to(letters.dtype)], 1)
+        owner = self._tensor(np.repeat(np.arange(len(types)), lengths))
+        result: Tensor = self.lemma_mix(self.lemma_letter(letters) + self.lemma_word(whole).index_select(0, owner))
+        return result
+
+    def edit_scores(self, letters: Tensor, lengths: Integers, candidates: Candidates) -> Tensor:
+        closing = np.zeros(len(letters), np.int64)
+        closing[np.cumsum(lengths) - 1] = 1
+        prior = candidates.edit_prior.to(letters.device).index_select(0, self._tensor(closing))
+        return prior + letters @ self.edits(candidates.edit_rows.to(letters.device)).T
+
+    def with_vocabulary(self, new: Vocabulary, stand_ins: dict[str, str] | None = None) -> "TaggerNetwork":
+        """A copy with other inventories. `stand_ins` names the treebank that a new one starts from."""
+        old, network = self.vocabulary, TaggerNetwork(self.sizes, new)
+        treebanks = (old.treebanks, [(stand_ins or {}).get(name, name) for name in new.treebanks])
+        symbols = dict.fromkeys(("treebanks", "softmaxes", "language_symbols"), treebanks)
+        symbols |= {name: (getattr(old, name), getattr(new, name)) for name in ("letters", "parts", "edits")}
+        carry_over(self, network, {**symbols, "identifier": (old.languages, new.languages)})
+        return network
