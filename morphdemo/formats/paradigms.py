@@ -129,3 +129,11 @@ def make_entry(lemma: str, form: str, tags: str) -> Entry:
 
 def format_tsv(rows: Iterable[Sequence[object]]) -> str:
     return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+def write(path: Path, rows: Sequence[Sequence[object]]) -> None:
+    """Lemma, form, tags and perhaps confidence: as xlsx, CSV or else UniMorph TSV, by the file's name."""
+    if path.suffix in (".xlsx", ".csv"):
+        spreadsheets.write(path, ["lemma", "form", "tags", "confidence"][: len(rows[0]) if rows else 3], rows)
+    else:
+        path.write_bytes(format_tsv(rows).encode())

@@ -61,6 +61,12 @@ class Sentence:
     def forms(self) -> list[str]:
         return [row.form for row in self.rows if row.id.isdigit()]
 
+    @property
+    def lacks_features(self) -> bool:
+        """Whether only parts of speech seem to have been labelled."""
+        words = self.words
+        return all(word.feats == BLANK for word in words) and any(word.upos in ("NOUN", "VERB") for word in words)
+
     def tokens(self) -> Iterator[tuple[Row, list[Row]]]:
         """Each written token with its words."""
         words, done = self.words, 0

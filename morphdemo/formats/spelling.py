@@ -56,3 +56,7 @@ def shared_stretches(source: str, target: str) -> list[tuple[int, int, int]]:
                     *((a + i + length, b + j + length, n) for a, b, n in after),
                 ]
     return []
+
+
+def is_vowel(letter: str) -> bool:
+    return chr(romanise(letter)) in "aeiouy"

@@ -1,7 +1,9 @@
 """Spreadsheets in which users' text stays text."""
 
+import csv
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -42,19 +44,16 @@ def unguard(field: str) -> str:
 def write(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write xlsx or CSV, as the file's name says."""
     if path.suffix == ".xlsx":
-        _write_xlsx(path, [heading, *rows])
+        _write_xlsx(path, chain([heading], rows))
     else:
-        import pandas as pd
-
-        table = pd.DataFrame([list(map(guard, row)) for row in rows], columns=list(map(guard, heading)), dtype=object)
-        table.to_csv(path, index=False, encoding="utf-8-sig")  # Excel needs the mark to read UTF-8
+        with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
+            csv.writer(file).writerows(map(guard, row) for row in chain([heading], rows))
 
 
-def _write_xlsx(path: Path, rows: Sequence[Sequence[object]]) -> None:
+def _write_xlsx(path: Path, rows: Iterable[Sequence[object]]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    limits.check(len(rows) - 1, _XLSX_ROWS, "The xlsx sheet", "rows")
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
 
@@ -68,6 +67,7 @@ def _write_xlsx(path: Path, rows: Sequence[Sequence[object]]) -> None:
         text.data_type = "s"
         return text
 
-    for row in rows:
+    for number, row in enumerate(rows):
+        limits.check(number, _XLSX_ROWS, "The xlsx sheet", "rows or more")
         sheet.append(list(map(cell, row)))
     book.save(path)

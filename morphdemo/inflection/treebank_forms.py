@@ -3,27 +3,37 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
 from morphdemo.formats.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
-from morphdemo.formats.mapping import PART_OF_SPEECH, to_cell
+from morphdemo.formats.mapping import PART_OF_SPEECH, matching_cells, to_cell
 from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.spelling import compose, decompose
-from morphdemo.formats.tags import BLANK
+from morphdemo.formats.tags import BLANK, Tag
 
 _COMPOUND_MARKS = str.maketrans("", "", "#_=+")
 
 
-def entries_from_words(sentences: Iterable[Sentence]) -> list[Entry]:
-    """One form for each lemma and cell: the commonest, then the one nearest the lemma."""
+def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ()) -> list[Entry]:
+    """One form for each lemma and cell: the commonest, then the one nearest the lemma.
+
+    Where `table` has cells for a part of speech, its words go into those cells or nowhere.
+    """
+    covered = set(map(part_of_speech, table))
+
+    @cache
+    def cell_of(tag: Tag) -> str | None:
+        return next(iter(matching_cells(tag, table)), None) if PART_OF_SPEECH[tag.upos] in covered else to_cell(tag)
+
     seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for word in sentence.words:
             tag = word.tag
             if not tag or word.upos not in ("NOUN", "VERB", "ADJ") or word.lemma == BLANK or tag.feats == BLANK:
                 continue
-            cell, lemma = to_cell(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
+            cell, lemma = cell_of(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
             if cell and part_of_speech(cell) == PART_OF_SPEECH[word.upos] and lemma[:1].isalpha() and len(lemma + word.form) < 80:
                 form = compose(word.form).lower()
                 seen[lemma, cell][form.capitalize() if lemma[0].isupper() else form] += 1

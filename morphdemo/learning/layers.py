@@ -35,6 +35,12 @@ def spread(starts: Integers, lengths: Integers) -> Integers:
     return np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
 
 
+def _round_up(size: int, steps: int) -> int:
+    """To one of few sizes, because a kernel is compiled for each new shape, which costs more than running it."""
+    unit = 1 << (size // steps).bit_length() >> 1 or 1
+    return size + -size % unit
+
+
 class Ragged:
     """Where sequences laid end to end go in a few padded blocks of similar length.
 
@@ -49,10 +55,12 @@ class Ragged:
         places = np.empty((2, lengths.sum()), np.int64)
         filled = 0
         while len(order):
-            longest = int(lengths[order[0]])
-            waste = np.cumsum(longest - lengths[order])
+            longest = _round_up(int(lengths[order[0]]), 4)
+            waste = np.cumsum(lengths[order[0]] - lengths[order])
             # A further call costs about as much as this many padded positions.
-            rows, order = np.split(order, [np.searchsorted(waste, 200 + 10 * longest, side="right")])
+            fitting = int(np.searchsorted(waste, 200 + 10 * longest, side="right"))
+            width = _round_up(fitting + -fitting % 4, 4)
+            rows, order = np.resize(order[:width], width), order[width:]  # short blocks repeat some rows
             step = np.arange(longest)[:, None]
             real = step < lengths[rows]
             for direction, offset in enumerate((step, lengths[rows] - 1 - step)):

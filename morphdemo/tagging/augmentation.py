@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from morphdemo.formats.cells import Entry, by_dimension
 from morphdemo.formats.mapping import matching_cells
 from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import fold, romanise
+from morphdemo.formats.spelling import fold, is_vowel, shared_stretches
 from morphdemo.formats.tags import Tag, format_feats
 from morphdemo.tagging.encoding import LONGEST_WORD
 from morphdemo.tagging.training import Example, count_tags
@@ -20,8 +20,7 @@ def shift_sounds(examples: Sequence[Example], rng: random.Random) -> list[Exampl
     letters = [letter for e in examples for form in e.forms for letter in fold(form) if letter.isalpha()]
     changes = {}
     for letter in rng.sample(letters, min(len(letters), rng.randint(2, 7))):
-        vowel = chr(romanise(letter)) in "aeiouy"
-        other = rng.choice([other for other in letters if (chr(romanise(other)) in "aeiouy") == vowel])
+        other = rng.choice([other for other in letters if is_vowel(other) == is_vowel(letter)])
         changes |= {ord(letter.upper()[0]): other.upper()[0], ord(letter): other}
     # A change that misses some words keeps the old letter in the language, as real ones do.
     forms = dict.fromkeys(form for e in examples for form in e.forms)
@@ -123,3 +122,43 @@ def _subject_pronouns(sentences: Sequence[Sentence]) -> dict[tuple[str, str], li
             person = tag.features.get("Person", ""), tag.features.get("Number", "")
             found[person].append((word.form.lower(), word.tag, word.lemma))
     return found
+
+
+class NonceWords:
+    """Gives content words other stems. After 100 sentences most are still new, and must be told by affix and context."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        words = dict.fromkeys(word for e in examples for word in zip(e.forms, e.tags, e.lemmas, strict=True))
+        self.stems: dict[tuple[str, str | None], tuple[int, int]] = {}
+        self.donors: dict[bool, list[str]] = defaultdict(list)
+        for form, tag, lemma in words:
+            if tag and tag.upos in ("NOUN", "VERB", "ADJ", "PROPN", "ADV") and form.isalpha():
+                stretches = shared_stretches(fold(form), fold(lemma)) if lemma else [(0, 0, len(form) - 2)]
+                start, _, length = max(stretches, key=lambda stretch: stretch[2], default=(0, 0, 0))
+                if length >= 3:
+                    self.stems[form, lemma] = start, length
+                    self.donors[tag.upos == "PROPN"].append(fold(form)[start : start + length])
+
+    def _stem(self, old: str, name: bool, rng: random.Random) -> str:
+        # The stem's end chooses among endings, and often shows the part of speech.
+        end = old[-rng.randint(1, min(4, len(old) - 1)) :]
+        donor = rng.choice(self.donors[name])
+        cuts = [i for i in range(1, min(len(donor), 9)) if is_vowel(donor[i]) == is_vowel(end[0])]
+        return donor[: rng.choice(cuts or [len(donor)])] + end
+
+    def disguise(self, example: Example, share: float, rng: random.Random) -> Example:
+        forms, lemmas = list(example.forms), list(example.lemmas)
+        for i, (form, tag, lemma) in enumerate(zip(example.forms, example.tags, example.lemmas, strict=True)):
+            if tag and (form, lemma) in self.stems and rng.random() < share and self.donors[tag.upos == "PROPN"]:
+                start, length = self.stems[form, lemma]
+                old = fold(form)[start : start + length]
+                new = self._stem(old, tag.upos == "PROPN", rng)
+                if len(form) + len(new) < LONGEST_WORD:
+                    forms[i], lemmas[i] = _swap(form, old, new), lemma and _swap(lemma, old, new)
+        return Example(forms, example.tags, lemmas, example.partial)
+
+
+def _swap(word: str, old: str, new: str) -> str:
+    at = fold(word).find(old)
+    new = new.upper() if word.isupper() else new.capitalize() if word[at].isupper() else new
+    return word[:at] + new + word[at + len(old) :]

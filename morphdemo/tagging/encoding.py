@@ -34,14 +34,14 @@ class Candidates:
         self.tag_ids = {tag: i for i, tag in enumerate(self.tags)}
         known = vocabulary.part_ids
         parts = [[known[part] for part in parts_of(tag) if part in known] for tag in self.tags]
-        self.parts = torch.tensor([part for some in parts for part in some])
+        self.parts = torch.tensor([part for some in parts for part in some], dtype=torch.long)
         self.part_starts = torch.from_numpy(starts_of(np.array([len(some) for some in parts])))
         self.tag_prior = _prior(list(scheme.tags.values()))
         self.edits = list(scheme.edits)
         self.edit_ids = {edit: i for i, edit in enumerate(self.edits)}
-        self.edit_rows = torch.tensor([vocabulary.edit_ids[edit] for edit in self.edits])
+        self.edit_rows = torch.tensor([vocabulary.edit_ids[edit] for edit in self.edits], dtype=torch.long)
         # Row 0 is for letters, row 1 for the closing boundary, which alone takes a casing.
-        casing = torch.tensor([edit in CASINGS for edit in self.edits])
+        casing = torch.tensor([edit in CASINGS for edit in self.edits], dtype=torch.bool)
         self.edit_prior = _prior(list(scheme.edits.values())) - 1e4 * torch.stack([casing, ~casing])
         self._consistent: dict[Tag, Tensor] = {}
 

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 import torch
@@ -30,6 +31,12 @@ class Example:
     lemmas: list[str | None]
     partial: set[int] = field(default_factory=set)  # words whose tag may have further features
 
+    def window(self, words: int, rng: random.Random) -> "Example":
+        """Some stretch of a long sentence. Its ends are drawn as often as its middle."""
+        start = max(0, min(rng.randint(-words // 2, len(self.forms) - words // 2), len(self.forms) - words))
+        part = slice(start, start + words)
+        return Example(self.forms[part], self.tags[part], self.lemmas[part], {i - start for i in self.partial})
+
 
 def to_example(sentence: Sentence) -> Example:
     words = sentence.words
@@ -42,6 +49,19 @@ def to_example(sentence: Sentence) -> Example:
             for word in words
         ],
     )
+
+
+def to_examples(sentences: Sequence[Sentence]) -> list[Example]:
+    """Where a sentence has only parts of speech and the others have features, its features count as not given."""
+    examples, bare = list(map(to_example, sentences)), [sentence.lacks_features for sentence in sentences]
+    tags = count_tags(example for example, lacking in zip(examples, bare, strict=True) if not lacking)
+    featured = Counter[str]()
+    for tag, count in tags.items():
+        featured[tag.upos] += count if tag.feats != BLANK else -9 * count  # positive where nine in ten have some
+    for example in compress(examples, bare):
+        if any(tag and featured[tag.upos] > 0 for tag in example.tags):
+            example.partial = set(range(len(example.tags)))
+    return examples
 
 
 def count_tags(examples: Iterable[Example]) -> Counter[Tag]:

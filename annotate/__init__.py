@@ -1,0 +1,1 @@
+"""Annotation projects: their store, history, suggestions, search, agreement and training jobs."""

@@ -1,0 +1,78 @@
+"""The process that trains a project's models. It reports in JSON lines, and ends when the app does."""
+
+import json
+import os
+import sys
+import threading
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from annotate import forms
+from annotate.agreement import training_sentences
+from annotate.draft import Json
+from annotate.project import Project
+from morphdemo import limits
+from morphdemo.errors import UserError
+from morphdemo.learning.trainer import Update
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model, save_part
+from morphdemo.models.finetune import FineTuning
+from morphdemo.models.library import Library
+
+_REFRESH_SENTENCES = 400
+
+
+class _Reporter:
+    def __init__(self) -> None:
+        self.losses: list[float] = []
+        self.sent = 0.0
+
+    def __call__(self, update: Update) -> None:
+        self.losses.append(update.loss)
+        if time.monotonic() - self.sent > 0.25 or update.step == update.steps:
+            _say(update=asdict(update) | {"loss": sum(self.losses) / len(self.losses)})
+            self.losses, self.sent = [], time.monotonic()
+
+
+def _say(**message: object) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def run(order: Json) -> None:
+    project, out = Project(Path(order["project"])), Path(order["out"])
+    with project.reading() as db:
+        settings = db.settings()
+        sentences = training_sentences(db, _REFRESH_SENTENCES if order["refresh"] else order["most"] or limits.TRAINING_SENTENCES)
+        entries = forms.examples(db, sentences)[: order["most"] and 20 * order["most"]] if INFLECTOR in order["tasks"] else []
+    library = Library([Model(name, Path(folder)) for name, folder in order["library"]])
+    tuning = FineTuning(settings["lang"], settings["language"], library, settings["relative"], progress=_Reporter())
+    if order["refresh"]:
+        save_part(out, *tuning.quick_tagger(sentences))
+        return
+    tasks = [task for task in order["tasks"] if (sentences if task == TAGGER else entries)]
+    if not tasks:
+        raise UserError("There is nothing to learn from yet. Review some sentences in Annotate, or collect forms in Paradigms.")
+    for task in tasks:
+        save_part(out, *(tuning.tagger(sentences) if task == TAGGER else tuning.inflector(entries)))
+    _say(trained=tasks)
+    for task in tasks:  # the model is in use by now; the curve can follow
+        _say(task=task, curve=tuning.tagger_curve(sentences) if task == TAGGER else tuning.inflector_curve(entries))
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    order = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    torch.set_num_threads(1)
+    try:
+        run(order)
+    except (UserError, OSError) as error:
+        _say(error=str(error))

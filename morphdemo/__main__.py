@@ -1,0 +1,3 @@
+from morphdemo.cli import main
+
+main()

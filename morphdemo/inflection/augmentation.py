@@ -1,0 +1,45 @@
+"""Made-up stems, which teach that an ending does not depend on the few lemmas seen with it."""
+
+import random
+from collections.abc import Sequence
+
+import regex
+
+from morphdemo.formats.cells import Entry
+from morphdemo.formats.spelling import is_vowel, shared_stretches
+from morphdemo.inflection.training import Example
+
+_LETTER = regex.compile(r"\X")
+
+
+class NonceStems:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.lemmas = [_LETTER.findall(lemma.lower()) for lemma in dict.fromkeys(entry.lemma for entry in entries)]
+
+    def _start(self, first: str, before: str, rng: random.Random) -> str | None:
+        """A stretch of some lemma that begins like `first` and can stand before `before`."""
+        for _ in range(10):
+            donor = rng.choice(self.lemmas)
+            cuts = [i for i in range(1, min(len(donor), 7)) if is_vowel(donor[i][0]) == is_vowel(before[0])]
+            if cuts and (not first or is_vowel(donor[0][0]) == is_vowel(first[0])):
+                return "".join(donor[: rng.choice(cuts)])
+        return None
+
+    def disguise(self, example: Example, keep: int, rng: random.Random) -> Example:
+        """Replace the start of what lemma and form share. The last letters stay: they choose the ending."""
+        request, form = example
+        letters = _LETTER.findall(request.lemma)
+        i, j, length = max(shared_stretches(request.lemma, form), key=lambda s: s[2], default=(0, 0, 0))
+        stem = _LETTER.findall(request.lemma[i : i + length])
+        # Keep some of the stem, and never less than the lemma's own ending.
+        tail = len(_LETTER.findall(request.lemma[i + length :]))
+        kept = max(1, rng.randint(2, keep + 1) - tail)
+        if len(stem) <= kept or not letters[0].islower():
+            return example
+        old = "".join(stem[:-kept])
+        new = self._start(old if i or j else "", stem[-kept], rng)
+        if new is None or not all(old in hint.form for hint in request.hints):
+            return example
+        lemma = request.lemma[:i] + new + request.lemma[i + len(old) :]
+        hints = [Entry(lemma, hint.form.replace(old, new, 1), hint.cell) for hint in request.hints]
+        return request._replace(lemma=lemma, hints=hints), form[:j] + new + form[j + len(old) :]

@@ -1,0 +1,190 @@
+"""A trained tagger: language identification, tags and lemmas."""
+
+import copy
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from morphdemo.formats.tags import Tag
+from morphdemo.learning.layers import Integers, fast_dtype, spread, starts_of
+from morphdemo.learning.spellings import spell
+from morphdemo.tagging.analysis import Analysis, Marginals
+from morphdemo.tagging.encoding import LONGEST_WORD, Candidates, readable
+from morphdemo.tagging.lemma_edits import apply_edits
+from morphdemo.tagging.lemmas import WordMemory, choose_lemmas
+from morphdemo.tagging.network import TaggerNetwork, Words
+from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tagging.vocabulary import Scheme
+
+T = TypeVar("T")
+Forms = Sequence[Sequence[str]]  # sentences of words
+Given = Sequence[Tag | None] | None  # for each running word, values that its tag must have
+# Many words at once share more word types; few at once stay in the processor's cache.
+BATCH_WORDS, _BLOCK_WORDS, _BLOCK_TYPES = 40_000, 4_000, 1_000
+
+
+def batches(items: Iterable[T], sizes: Iterable[int], limit: int) -> Iterator[list[T]]:
+    batch, total = [], 0
+    for item, size in zip(items, sizes, strict=True):
+        batch.append(item)
+        if (total := total + size) >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def regroup(flat: Iterable[T], sentences: Forms) -> list[list[T]]:
+    items = iter(flat)
+    return [list(islice(items, len(sentence))) for sentence in sentences]
+
+
+@dataclass
+class Reading:
+    """Sentences with each word type encoded once."""
+
+    spellings: list[str]
+    blocks: list[Words]
+    vectors: Tensor
+    types: Integers  # for each running word
+    lengths: Integers
+
+
+class Head:
+    def __init__(self, scheme: Scheme, network: TaggerNetwork) -> None:
+        self.candidates = Candidates(scheme, network.vocabulary)
+        self.vectors = network.tag_vectors(self.candidates)
+        self.prior = self.candidates.tag_prior.to(self.vectors.dtype)
+
+    @cached_property
+    def marginals(self) -> Marginals:
+        return Marginals(self.candidates.tags)
+
+
+@dataclass
+class Tagger:
+    network: TaggerNetwork
+    schemes: dict[str, Scheme]
+    tokenizers: dict[str, Tokenizer] = field(default_factory=dict)
+    memory: WordMemory | None = None
+    _heads: dict[str, Head] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def _fast(self) -> TaggerNetwork:
+        return copy.deepcopy(self.network).to(fast_dtype()).eval().requires_grad_(False)
+
+    def head(self, lang: str) -> Head:
+        if lang not in self._heads:
+            self._heads[lang] = Head(self.schemes[lang], self._fast)
+        return self._heads[lang]
+
+    @property
+    def identifies(self) -> bool:
+        return self.network.sizes.architecture == "joint" or len(self.schemes) == 1
+
+    @torch.inference_mode()
+    def read(self, sentences: Forms, lang: str | None = None) -> Reading:
+        vocabulary = self.network.vocabulary
+        written = sorted(dict.fromkeys(form for sentence in sentences for form in sentence), key=len)
+        ids = {form: i for i, form in enumerate(written)}
+        spellings, treebank = list(map(readable, written)), vocabulary.treebanks.index(lang) if lang else 0
+        some = (spellings[i : i + _BLOCK_TYPES] for i in range(0, len(written), _BLOCK_TYPES))
+        blocks = [self._fast.read_words(spell(s, vocabulary.letter_ids), np.full(len(s), treebank)) for s in some]
+        types = np.array([ids[form] for sentence in sentences for form in sentence])
+        lengths = np.array([len(sentence) for sentence in sentences])
+        return Reading(written, blocks, torch.cat([block.vectors for block in blocks]), types, lengths)
+
+    @torch.inference_mode()
+    def language_evidence(self, sentences: Forms) -> Tensor:
+        """For each sentence, a score for each of `network.vocabulary.languages`; their softmax is its probability."""
+        if len(self.schemes) == 1:
+            return torch.zeros(len(sentences), 1)
+        reading = self.read(sentences)
+        # The floor keeps one foreign name from deciding.
+        votes = self._fast.language_scores(reading.vectors).float().log_softmax(1).clamp(min=-9)[reading.types]
+        owners = torch.from_numpy(np.repeat(np.arange(len(sentences)), reading.lengths))
+        return votes.new_zeros(len(sentences), votes.shape[1]).index_add(0, owners, votes) * 0.7
+
+    def identify(self, sentences: Forms) -> list[dict[str, float]]:
+        """Each sentence's likeliest languages. The text around it counts, so a short one follows its neighbours."""
+        if not sentences:
+            return []
+        evidence, languages = self.language_evidence(sentences), self.network.vocabulary.languages
+        chances = evidence.softmax(1)
+        for _ in range(3):
+            others = chances.sum(0) - chances
+            chances = (evidence + (others.clamp(min=0) ** 2 + 0.01).log()).softmax(1)
+        top = chances.topk(min(5, len(languages)))
+        return [
+            {languages[i]: round(chance, 4) for i, chance in zip(ids, some, strict=True) if chance > 0.001}
+            for ids, some in zip(top.indices.tolist(), top.values.tolist(), strict=True)
+        ]
+
+    @torch.inference_mode()
+    def states(self, reading: Reading, lang: str) -> Tensor:
+        """Each running word's vector in its context."""
+        treebank, lengths = self.network.vocabulary.treebanks.index(lang), reading.lengths
+        order = np.argsort(lengths, kind="stable")
+        states = reading.vectors.new_empty(len(reading.types), self.network.sizes.tag)
+        for block in batches(order, lengths[order], _BLOCK_WORDS):
+            places = spread(starts_of(lengths)[block], lengths[block])
+            vectors = reading.vectors.index_select(0, torch.from_numpy(reading.types[places]))
+            states[places] = self._fast.read_sentences(vectors, lengths[block], np.full(len(block), treebank))
+        return states
+
+    @torch.inference_mode()
+    def scores(self, reading: Reading, lang: str, given: Given = None) -> Iterator[Tensor]:
+        """Blocks of running words' scores for each of the scheme's tags, before calibration."""
+        head = self.head(lang)
+        for number, states in enumerate(self.states(reading, lang).split(_BLOCK_TYPES)):
+            scores = torch.addmm(head.prior, states, head.vectors.T).float()
+            for i, tag in enumerate((given or ())[number * _BLOCK_TYPES : (number + 1) * _BLOCK_TYPES]):
+                if tag and (allowed := head.candidates.consistent_with(tag)).any():
+                    scores[i, ~allowed] = -1e4
+            yield scores
+
+    @torch.inference_mode()
+    def lemmas(self, reading: Reading, tags: Integers, lang: str, temperature: float | None) -> list[tuple[str, float]]:
+        """A lemma for each running word, given its tag; with a temperature, its probability too."""
+        head, count = self.head(lang), len(self.schemes[lang].tags)
+        pairs, where = np.unique(reading.types * count + tags, return_inverse=True)
+        types, tags = np.divmod(pairs, count)
+        found: list[tuple[str, float]] = []
+        for number, block in enumerate(reading.blocks):
+            chosen = types // _BLOCK_TYPES == number
+            own = types[chosen] % _BLOCK_TYPES
+            letters = self._fast.read_lemmas(block, own, head.vectors[tags[chosen]])
+            scores = self._fast.edit_scores(letters, block.lengths[own], head.candidates)
+            forms = [reading.spellings[i] for i in types[chosen].tolist()]
+            upos = [head.candidates.tags[i].upos for i in tags[chosen].tolist()]
+            found += choose_lemmas(forms, upos, scores, head.candidates.edits, self.memory, temperature)
+        return [found[i] for i in where.tolist()]
+
+    def label(self, sentences: Forms, lang: str, given: Given = None) -> list[tuple[Tag, str]]:
+        """Each running word's tag and lemma: the same as `analyse` gives, without the cost of confidences."""
+        reading, tags = self.read(sentences, lang), self.head(lang).candidates.tags
+        best = np.concatenate([scores.numpy().argmax(1) for scores in self.scores(reading, lang, given)])
+        lemmas = self.lemmas(reading, best, lang, None)
+        return [(tags[i], lemma) for i, (lemma, _) in zip(best.tolist(), lemmas, strict=True)]
+
+    @torch.inference_mode()
+    def analyse(self, sentences: Forms, lang: str, given: Given = None) -> list[list[Analysis]]:
+        scheme, flat = self.schemes[lang], list[Analysis]()
+        for batch in batches(sentences, map(len, sentences), 2 * _BLOCK_WORDS):
+            reading = self.read(batch, lang)
+            scores = torch.cat(list(self.scores(reading, lang, given and given[len(flat) :][: len(reading.types)])))
+            lemmas = self.lemmas(reading, scores.numpy().argmax(1), lang, scheme.lemma_temperature)
+            flat += self.head(lang).marginals.analyses((scores / scheme.temperature).softmax(1), lemmas)
+        return regroup(flat, sentences)
+
+    def tag_confidences(self, sentences: Forms, lang: str) -> list[float]:
+        """Each running word's confidence in its tag."""
+        temperature, blocks = self.schemes[lang].temperature, self.scores(self.read(sentences, lang), lang)
+        return [chance for scores in blocks for chance in (scores / temperature).softmax(1).amax(1).tolist()]

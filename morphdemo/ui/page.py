@@ -1,0 +1,66 @@
+"""The page: four tabs, and what passes between them."""
+
+from typing import Any
+
+import gradio as gr
+
+from annotate.draft import Json
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER
+from morphdemo.ui.access import Visitor
+from morphdemo.ui.annotate_tab import AnnotateTab
+from morphdemo.ui.endpoints import add_endpoints
+from morphdemo.ui.finetune_tab import FinetuneTab
+from morphdemo.ui.paradigms_tab import ParadigmsTab
+from morphdemo.ui.site import Site, on
+from morphdemo.ui.tag_tab import DETECT, TagTab
+
+_HEADER = '<h1>morphdemo</h1><p>A tagger and an inflector for your language, from about 100 sentences.</p>'
+_RESTORE = "async name => { await (await import('/morphdemo/static/keeper.js')).ready; return name; }"
+
+
+def build(site: Site) -> gr.Blocks:
+    with gr.Blocks(title="morphdemo", analytics_enabled=False, delete_cache=(3600, 3600)) as page:
+        gr.HTML(_HEADER, elem_id="masthead")
+        with gr.Tabs() as tabs:
+            with gr.Tab("Tag", id="tag"):
+                tag = TagTab(site)
+            with gr.Tab("Paradigms", id="paradigms"):
+                tables = ParadigmsTab(site)
+            with gr.Tab("Annotate", id="annotate"):
+                annotate = AnnotateTab(site)
+            with gr.Tab("Fine-tune", id="finetune") as finetune_tab:
+                finetune = FinetuneTab(site)
+
+        def open_project(visitor: Visitor, name: str | None) -> list[Any]:
+            names = site.project_names(visitor)
+            if name not in names:  # the one last worked on
+                name = max(names, key=lambda name: site.project(visitor, name).changed, default=None)
+            return [
+                gr.Dropdown(names, value=name, visible=bool(names)),
+                annotate.opened(visitor, site.project(visitor, name) if name else None),
+                gr.Accordion(open=not names),
+                gr.Column(visible=bool(names)),
+                gr.Dropdown(site.project_names(visitor, archived=True), value=None),
+                gr.Dropdown(names, value=name),
+                gr.Dropdown([DETECT, *site.language_names(visitor, TAGGER)]),
+                gr.Dropdown(site.language_names(visitor, INFLECTOR)),
+            ]
+
+        lists = [annotate.project, annotate.grid, annotate.start, annotate.tools, annotate.archived]
+        lists += [finetune.project, tag.language, tables.language]
+        on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
+        on([annotate.project.select, *(change.success for change in annotate.changes)], open_project, [annotate.project], lists)
+        chosen = on([finetune.project.select], open_project, [finetune.project], lists)
+        on([finetune_tab.select, chosen.success], finetune.show, [finetune.project], finetune.outputs)
+
+        def open_word(visitor: Visitor, word: Json) -> tuple[Any, ...]:
+            return *tables.open_word(visitor, word), gr.Tabs(selected="paradigms")
+
+        def offer_project(visitor: Visitor, wanted: Json) -> tuple[Any, ...]:
+            return wanted["language"], gr.Accordion(open=True), gr.Tabs(selected="annotate")
+
+        on([tag.result.paradigm], open_word, [], [tables.language, tables.lemma, tables.table, tabs], with_event=True)
+        on([tag.result.project, tables.table.project], offer_project, [], [annotate.language, annotate.start, tabs], with_event=True)
+        add_endpoints(site.library)
+    blocks: gr.Blocks = page
+    return blocks

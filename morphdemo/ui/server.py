@@ -1,0 +1,72 @@
+"""Starting the app: on this machine only, behind a shared link, or in a Space."""
+
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import gradio as gr
+import torch
+from platformdirs import user_data_path
+from starlette.middleware import Middleware
+
+from annotate.jobs import Jobs
+from annotate.project import OWNER
+from morphdemo import limits
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER, TASKS
+from morphdemo.models.library import Library, bundled, load_model
+from morphdemo.ui import charts
+from morphdemo.ui.access import Access, Guard, Mode
+from morphdemo.ui.page import build
+from morphdemo.ui.routes import STATIC, routes
+from morphdemo.ui.site import Site
+
+_BUCKET = Path("/data")  # where a Space's storage is usually mounted
+
+
+def _access(share: bool, folder: Path | None) -> Access:
+    if not os.environ.get("SPACE_ID"):
+        return Access(Mode.SHARED if share else Mode.LOCAL, folder or user_data_path("morphdemo", appauthor=False))
+    folder = (folder or (_BUCKET / "morphdemo" if os.path.ismount(_BUCKET) else user_data_path("morphdemo"))).resolve()
+    return Access(Mode.SPACE, folder, durable=any(map(os.path.ismount, [folder, *folder.parents][:-1])))
+
+
+def _warm_up(library: Library) -> None:
+    """Load the models while the visitor is still reading the page."""
+    for model in sorted(library.models, key=lambda model: -len(model.languages(TAGGER))):
+        for lang in list(model.languages(TAGGER))[:1]:
+            model.tagger.analyse([["a"]], lang)
+        for lang in list(model.languages(INFLECTOR))[:1]:
+            model.inflector.paradigms(lang, ["a"])
+    charts.alternatives("", {"": {"": 1}})
+
+
+def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int | None) -> gr.Blocks:
+    extra = [load_model(name) for names in models for name in names.split(",") if name]
+    for model in extra:  # a damaged one should stop the start, not a visitor's first request
+        model.check()
+    library, access = Library([*extra, *bundled().values()]), _access(share, data_dir)
+    access.folder.mkdir(parents=True, exist_ok=True)
+    in_space, shared = access.mode == Mode.SPACE, access.mode == Mode.SHARED
+    torch.set_num_threads(1)  # requests run side by side, and training has a process of its own
+    site = Site(access, library, Jobs(library, limits.SPACE_TRAINING_SENTENCES if in_space else None))
+    page = build(site)
+    page.launch(
+        share=shared,
+        server_name=os.environ.get("GRADIO_SERVER_NAME", "0.0.0.0") if in_space else "127.0.0.1",
+        server_port=port,
+        auth=access.log_in if shared else None,
+        auth_message="Type your own name, under which your work is kept, and the password that you were given.",
+        app_kwargs={"routes": routes(site), "middleware": [Middleware(Guard, access)]},
+        css_paths=STATIC / "style.css",
+        theme=gr.themes.Default(primary_hue="blue", font=["system-ui", "Noto Sans", "sans-serif"]),
+        max_file_size=f"{limits.UPLOAD_MB}mb",
+        footer_links=["api", "settings"],
+        **dict.fromkeys(("run_history", "ssr_mode", "enable_monitoring", "mcp_server"), False),
+        prevent_thread_lock=True,
+    )
+    if shared:
+        print(f"Password: {access.password}\nCollaborators log in under their own names. To go on with your own work, log in as: {OWNER}")
+    print(f"Projects are kept in {access.folder}", flush=True)
+    threading.Thread(target=_warm_up, args=[library], daemon=True).start()
+    return page
