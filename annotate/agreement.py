@@ -42,7 +42,9 @@ def _combine(key: str, values: Mapping[str, Json], settled: Json, viewer: str) -
     result = Combined(key, draft, {}, [])
     for place, word in enumerate(draft.sentence.words):
         others = {author: row for author, rows in matched.items() if (row := rows[place])}
-        opinions = {author: Label.of(row).canonical() for author, row in others.items() if review_of(row) not in ("", IMPORTED)}
+        opinions = {
+            author: Label.of(row).canonical() for author, row in others.items() if review_of(row) not in ("", IMPORTED)
+        }
         result.opinions.append(opinions)
         word.set_note(GLOSS, word.note(GLOSS) or next(filter(None, (row.note(GLOSS) for row in others.values())), None))
         labels, choice = sorted(set(opinions.values())), settled.get(str(place), {})
@@ -55,7 +57,9 @@ def _combine(key: str, values: Mapping[str, Json], settled: Json, viewer: str) -
             opinions.get(viewer, Label()).put(word, CORRECTED)
     for other in drafts.values():
         draft.flags.left_out |= other.flags.left_out
-        draft.sentence.set_comment(TRANSLATION, draft.sentence.comment(TRANSLATION) or other.sentence.comment(TRANSLATION))
+        draft.sentence.set_comment(
+            TRANSLATION, draft.sentence.comment(TRANSLATION) or other.sentence.comment(TRANSLATION)
+        )
     return result
 
 
@@ -65,7 +69,9 @@ def combined(db: Store, viewer: str, only_mine: bool = False, keys: Sequence[str
         keys = [key for (key,) in db.query("SELECT key FROM sentences WHERE author = '' ORDER BY position")]
     settled = db.all(SETTLEMENT)
     for key in keys:
-        values = {a: value for a, value in db.all(SENTENCE, key)[key].items() if not only_mine or a in (viewer, EVERYONE)}
+        values = {
+            a: value for a, value in db.all(SENTENCE, key)[key].items() if not only_mine or a in (viewer, EVERYONE)
+        }
         yield _combine(key, values, settled.get(key, {}).get(EVERYONE, {}), viewer)
 
 
@@ -101,7 +107,10 @@ def report(db: Store, viewer: str) -> Json:
                 for name in a | b:
                     pairs.setdefault(name, []).append((a.get(name, BLANK), b.get(name, BLANK)))
         forms = one.draft.sentence.forms
-        disputes += [{"sentence": one.key, "place": place, "forms": forms, "opinions": some} for place, some in one.disputes.items()]
+        disputes += [
+            {"sentence": one.key, "place": place, "forms": forms, "opinions": some}
+            for place, some in one.disputes.items()
+        ]
     features = [
         {"name": name, "words": len(some), "agreement": sum(a == b for a, b in some) / len(some), "kappa": _kappa(some)}
         for name, some in pairs.items()

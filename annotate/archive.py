@@ -17,7 +17,17 @@ from morphdemo.models.checkpoint import KNOWN_FORMS, PUBLIC_FILES, Model
 
 _INDEX = "project.json"
 _MODEL_FILES = (*PUBLIC_FILES, KNOWN_FORMS)
-_DAMAGED = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, AttributeError, sqlite3.IntegrityError, sqlite3.ProgrammingError)
+_DAMAGED = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    sqlite3.IntegrityError,
+    sqlite3.ProgrammingError,
+)
 
 
 def write_model(archive: ZipFile, model: Model, prefix: str = "") -> None:
@@ -39,7 +49,9 @@ def export(project: Project, path: Path, models: Iterable[int] | None = None) ->
 
 def _open(path: Path) -> ZipFile:
     archive = ZipFile(path)
-    limits.check(sum(item.file_size for item in archive.infolist()) // 2**20, limits.PROJECT_MB, "The project, unpacked,", "MB")
+    limits.check(
+        sum(item.file_size for item in archive.infolist()) // 2**20, limits.PROJECT_MB, "The project, unpacked,", "MB"
+    )
     return archive
 
 
@@ -57,7 +69,13 @@ def _read_records(archive: ZipFile, project: Project, rename: Workspace | None) 
         raise UserError("This project was saved by a newer morphdemo. Upgrade to open it.")
     settings = index["settings"] | {key: checked_name(index["settings"][key]) for key in ("name", "lang", "language")}
     with project.writing() as db:
-        db.configure(**settings | {"name": rename.unused_name(settings["name"]) if rename else settings["name"], "relative": settings["relative"]})
+        db.configure(
+            **settings
+            | {
+                "name": rename.unused_name(settings["name"]) if rename else settings["name"],
+                "relative": settings["relative"],
+            }
+        )
         for kind, key, author, raw in index["records"]:
             value = json.loads(raw)
             strings = isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -55,9 +55,13 @@ class Desk:
                     "gloss": word.note(GLOSS) or "",
                     "suggestion": asdict(suggestion),
                 }
-                for word, suggestion in zip(sentence.words, suggest(db, self.author, sentence.forms, tagger, analyses), strict=True)
+                for word, suggestion in zip(
+                    sentence.words, suggest(db, self.author, sentence.forms, tagger, analyses), strict=True
+                )
             ]
-            ((number,),) = db.query("SELECT count(*) FROM sentences WHERE author = '' AND position <= :at", at=self._position(db, key))
+            ((number,),) = db.query(
+                "SELECT count(*) FROM sentences WHERE author = '' AND position <= :at", at=self._position(db, key)
+            )
             return {
                 "key": key,
                 "number": number,
@@ -75,7 +79,9 @@ class Desk:
 
     def numbered(self, number: int) -> str | None:
         with self.project.reading() as db:
-            rows = db.query("SELECT key FROM sentences WHERE author = '' ORDER BY position LIMIT 1 OFFSET :n", n=max(number, 1) - 1)
+            rows = db.query(
+                "SELECT key FROM sentences WHERE author = '' ORDER BY position LIMIT 1 OFFSET :n", n=max(number, 1) - 1
+            )
         return rows[0][0] if rows else None
 
     def following(self, key: str | None, order: str) -> str | None:
@@ -83,7 +89,14 @@ class Desk:
         with self.project.reading() as db:
             after = self._position(db, key)
             if order != ordering.USEFUL:
-                return next((other for other in ordering.waiting(db, self.author, order, after, 2) if other != key or order != ordering.TEXT), None)
+                return next(
+                    (
+                        other
+                        for other in ordering.waiting(db, self.author, order, after, 2)
+                        if other != key or order != ordering.TEXT
+                    ),
+                    None,
+                )
             keys = [other for other in ordering.waiting(db, self.author, ordering.TEXT) if other != key]
             if not keys:
                 return None
@@ -97,7 +110,10 @@ class Desk:
     def inventory(self) -> Json:
         """What the grid completes: each part of speech's features and values, and the project's special letters."""
         with self.project.reading() as db:
-            used = db.query(f"SELECT upos, feats FROM words WHERE upos != '_' AND {seen_by('words')} GROUP BY 1, 2 ORDER BY count(*) DESC", author=self.author)
+            used = db.query(
+                f"SELECT upos, feats FROM words WHERE upos != '_' AND {seen_by('words')} GROUP BY 1, 2 ORDER BY count(*) DESC",
+                author=self.author,
+            )
             forms = db.query("SELECT DISTINCT form FROM words LIMIT 20000")
         scheme = self.engine.model.tagger.schemes[self.engine.lang].tags if self.engine else {}
         features: dict[str, dict[str, dict[str, None]]] = {}
@@ -107,7 +123,9 @@ class Desk:
             features.setdefault(upos, {})
         letters = sorted({letter for (form,) in forms for letter in form if letter.isalpha() and not letter.isascii()})
         return {
-            "features": {upos: {name: list(values) for name, values in names.items()} for upos, names in features.items()},
+            "features": {
+                upos: {name: list(values) for name, values in names.items()} for upos, names in features.items()
+            },
             "letters": letters[:80],
         }
 
@@ -120,4 +138,7 @@ class Desk:
         if not any(word.tag for word in sentence.words):
             raise UserError("Review the sentence's words first: only reviewed labels are glossed.")
         translation = sentence.comment(translation_key(sentence)) or ""
-        return {"text": interlinear.as_text(sentence, translation), "latex": interlinear.as_latex(sentence, translation)}
+        return {
+            "text": interlinear.as_text(sentence, translation),
+            "latex": interlinear.as_latex(sentence, translation),
+        }

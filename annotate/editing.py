@@ -15,7 +15,6 @@ from morphdemo.formats.spelling import compose
 from morphdemo.formats.tags import BLANK
 
 
-
 def one_line(text: str) -> str:
     """Typed text, fit for a CoNLL-U column or comment."""
     limits.check(len(text), 10 * limits.WORD_LETTERS, "The text", "letters")
@@ -104,7 +103,10 @@ _WITHIN: dict[str, tuple[str, Callable[[Draft, Json], None]]] = {
     "respell": ("Change of spelling", _respell),
     "merge_words": ("Merge of words", _merge_words),
 }
-_TITLES = {name: title for name, (title, _) in _WITHIN.items()} | {"split": "Split of a sentence", "merge": "Merge of sentences"}
+_TITLES = {name: title for name, (title, _) in _WITHIN.items()} | {
+    "split": "Split of a sentence",
+    "merge": "Merge of sentences",
+}
 
 
 def apply(db: Store, author: str, edit: Json) -> None:
@@ -130,7 +132,9 @@ def _versions(db: Store, key: str) -> tuple[dict[str, Draft], float]:
 
 
 def _following(db: Store, position: float) -> list[tuple[str, float]]:
-    return db.query("SELECT key, position FROM sentences WHERE author = '' AND position > :at ORDER BY 2 LIMIT 1", at=position)
+    return db.query(
+        "SELECT key, position FROM sentences WHERE author = '' AND position > :at ORDER BY 2 LIMIT 1", at=position
+    )
 
 
 def _put(db: Store, key: str, author: str, draft: Draft, position: float) -> None:
@@ -146,7 +150,11 @@ def _split(db: Store, key: str, seen: Sentence, place: int) -> None:
         written, starts = "", {}
         for token, _ in draft.sentence.tokens():
             starts[token.span.start - 1], written = len(written), written + token.form
-        nearest = min((start for start in starts if start or not before), key=lambda start: abs(starts[start] - len(before)), default=0)
+        nearest = min(
+            (start for start in starts if start or not before),
+            key=lambda start: abs(starts[start] - len(before)),
+            default=0,
+        )
         # The text as added may be a single token that its annotators have divided.
         parts = restructure.split_sentence(draft.sentence if nearest else seen, nearest or place)
         _put(db, key, author, Draft(parts[0], draft.flags), position)

@@ -22,7 +22,9 @@ from morphdemo.tagging.tokenizer import Tokenizer
 BLANKED, DROPPED, MARKED = "blank", "drop", "suggest"
 
 
-def read_sentences(lines: Iterable[str], source: str, tokenizer: Tokenizer, lang: str, layout: Layout) -> list[Sentence]:
+def read_sentences(
+    lines: Iterable[str], source: str, tokenizer: Tokenizer, lang: str, layout: Layout
+) -> list[Sentence]:
     """Raw text or CoNLL-U."""
     is_conllu, lines = sniff(lines, source)
     if is_conllu:
@@ -35,7 +37,9 @@ def read_sentences(lines: Iterable[str], source: str, tokenizer: Tokenizer, lang
 
 def add_text(desk: Desk, lines: Iterable[str], source: str, layout: Layout, keep_labels: bool = True) -> int:
     tokenizer = engines.tokenizer(desk.project, desk.settings, desk.library)
-    return desk.project.add_sentences(read_sentences(lines, source, tokenizer, desk.settings["lang"], layout), keep_labels)
+    return desk.project.add_sentences(
+        read_sentences(lines, source, tokenizer, desk.settings["lang"], layout), keep_labels
+    )
 
 
 def _drafts(desk: Desk, unreviewed: str, only_mine: bool) -> list[Draft]:
@@ -46,12 +50,16 @@ def _drafts(desk: Desk, unreviewed: str, only_mine: bool) -> list[Draft]:
         raise UserError("There is nothing to export yet.")
     if unreviewed == MARKED and desk.engine:
         tagger, unfinished = desk.engine.model.tagger, [draft.sentence for draft in drafts if not draft.done]
-        for sentence, analyses in zip(unfinished, tagger.analyse([s.forms for s in unfinished], desk.engine.lang), strict=True):
+        for sentence, analyses in zip(
+            unfinished, tagger.analyse([s.forms for s in unfinished], desk.engine.lang), strict=True
+        ):
             with desk.project.reading() as db:
                 suggestions = suggest(db, desk.author, sentence.forms, tagger, analyses)
             for word, suggestion in zip(sentence.words, suggestions, strict=True):
                 if word.upos == BLANK:
-                    Label(suggestion.label.lemma if word.lemma == BLANK else word.lemma, *suggestion.label[1:]).put(word, None)
+                    Label(suggestion.label.lemma if word.lemma == BLANK else word.lemma, *suggestion.label[1:]).put(
+                        word, None
+                    )
                     word.set_note(SUGGESTED, "Yes")
     return drafts
 
@@ -66,7 +74,9 @@ def export_conllu(desk: Desk, path: Path, unreviewed: str = BLANKED, only_mine: 
 
 def export_spreadsheet(desk: Desk, path: Path, unreviewed: str = BLANKED, only_mine: bool = False) -> None:
     drafts = _drafts(desk, unreviewed, only_mine)
-    names = sorted({name for d in drafts for word in d.sentence.rows for name in parse_feats(word.feats)}, key=str.lower)
+    names = sorted(
+        {name for d in drafts for word in d.sentence.rows for name in parse_feats(word.feats)}, key=str.lower
+    )
 
     def rows() -> Iterator[list[object]]:
         for number, draft in enumerate(drafts, 1):
@@ -76,7 +86,18 @@ def export_spreadsheet(desk: Desk, path: Path, unreviewed: str = BLANKED, only_m
                 status = "suggested" if word.note(SUGGESTED) else review_of(word) or "unreviewed"
                 labels = ["" if value == BLANK else value for value in (word.lemma, word.upos)]
                 features = parse_feats(word.feats)
-                yield [number, int(word.id), word.form, status, *labels, *(features.get(name, "") for name in names), word.note(GLOSS) or "", *notes]
+                yield [
+                    number,
+                    int(word.id),
+                    word.form,
+                    status,
+                    *labels,
+                    *(features.get(name, "") for name in names),
+                    word.note(GLOSS) or "",
+                    *notes,
+                ]
                 notes = ["", ""]
 
-    spreadsheets.write(path, ["sentence", "word", "form", "status", "lemma", "UPOS", *names, "gloss", "translation", "note"], rows())
+    spreadsheets.write(
+        path, ["sentence", "word", "form", "status", "lemma", "UPOS", *names, "gloss", "translation", "note"], rows()
+    )

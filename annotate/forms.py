@@ -15,7 +15,9 @@ from morphdemo.formats.sentences import Sentence
 from morphdemo.inflection.inflector import Paradigm
 from morphdemo.inflection.treebank_forms import entries_from_words
 
-_BY_LABEL = {label.replace(" ", "-"): value for values in DIMENSIONS.values() for value, label in reversed(values.items())}
+_BY_LABEL = {
+    label.replace(" ", "-"): value for values in DIMENSIONS.values() for value, label in reversed(values.items())
+}
 
 
 def _key(lemma: str, cell: str) -> str:
@@ -24,7 +26,11 @@ def _key(lemma: str, cell: str) -> str:
 
 def _seen(versions: dict[str, list[str]], viewer: str) -> list[str]:
     """The settled forms for a cell; failing those one's own; failing those, everyone else's."""
-    return versions.get(EVERYONE) or versions.get(viewer) or list(dict.fromkeys(form for forms in versions.values() for form in forms))
+    return (
+        versions.get(EVERYONE)
+        or versions.get(viewer)
+        or list(dict.fromkeys(form for forms in versions.values() for form in forms))
+    )
 
 
 def collected(db: Store, viewer: str = EVERYONE) -> list[Entry]:
@@ -48,7 +54,12 @@ def apply(db: Store, author: str, edit: Json) -> None:
         lemma, _, cell = make_entry(edit["lemma"], "", change["cell"])
         forms = list(dict.fromkeys(filter(None, (make_entry(lemma, form, cell).form for form in change["forms"]))))
         stored = db.get(FORM, _key(lemma, cell), author)
-        if stored and stored not in (change["before"], forms) and not db.get(FORM, _key(lemma, cell)) and not edit.get("force"):
+        if (
+            stored
+            and stored not in (change["before"], forms)
+            and not db.get(FORM, _key(lemma, cell))
+            and not edit.get("force")
+        ):
             raise Conflict(f"That cell of {lemma} was changed in another tab, to “{', '.join(stored)}”.")
         _put(db, _key(lemma, cell), author, forms)
 
@@ -86,7 +97,9 @@ def expand(pattern: str) -> list[str]:
     """Cells from lines such as `N; NOM GEN; SG PL`: every combination of one value from each group."""
     cells: dict[str, None] = {}
     for line in filter(str.strip, pattern.splitlines()):
-        groups = [[_BY_LABEL.get(word.lower(), word) for word in group.replace(",", " ").split()] for group in line.split(";")]
+        groups = [
+            [_BY_LABEL.get(word.lower(), word) for word in group.replace(",", " ").split()] for group in line.split(";")
+        ]
         groups = list(filter(None, groups))
         limits.check(len(cells) + math.prod(map(len, groups)), limits.TABLE_CELLS, "The table", "cells")
         cells |= dict.fromkeys(make_cell(";".join(features)) for features in product(*groups))

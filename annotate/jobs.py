@@ -63,7 +63,10 @@ class Jobs:
     def start(self, project: Project, tasks: Sequence[str], each_workspace_once: bool = False) -> Job:
         with self._changed:
             asked = [job for job in self._queue if not job.refresh and job.active]
-            if any(job.project == project or each_workspace_once and job.project.folder.parent == project.folder.parent for job in asked):
+            if any(
+                job.project == project or each_workspace_once and job.project.folder.parent == project.folder.parent
+                for job in asked
+            ):
                 raise UserError("A training job is already under way. Wait for it, or cancel it.")
             limits.check(len(asked) + 1, limits.QUEUED_JOBS, "The training queue", "jobs with this one")
             for job in list(self._queue):  # a refresh can wait; a person should not
@@ -150,7 +153,9 @@ class Jobs:
             number, settings = versions.add(job.project, out), job.project.settings()
             for task in message["trained"]:
                 old = versions.in_use(job.project, settings, task)
-                if reason := versions.worse_than(versions.version(job.project, number).config[task], old and old.config[task]):
+                if reason := versions.worse_than(
+                    versions.version(job.project, number).config[task], old and old.config[task]
+                ):
                     job.messages.append(f"The new {task} is kept as version {number} but is not in use: {reason}.")
                 else:
                     versions.use(job.project, number, [task])

@@ -95,7 +95,8 @@ def draft_of(db: Store, key: str, author: str) -> Draft:
 
 def progress(db: Store, author: str) -> Json:
     ((total, done),) = db.query(
-        f"SELECT count(*), total(reviewed = words AND NOT left_out) FROM sentences WHERE {seen_by('sentences')}", author=author
+        f"SELECT count(*), total(reviewed = words AND NOT left_out) FROM sentences WHERE {seen_by('sentences')}",
+        author=author,
     )
     return {"total": total, "done": int(done), "goal": GOAL}
 
@@ -141,7 +142,12 @@ class Workspace:
         return next(one for one in (name, *(f"{name} {n}" for n in range(2, len(taken) + 3))) if one not in taken)
 
     def create(
-        self, language: str, name: str = "", relative: str | None = None, sentences: Iterable[Sentence] = (), keep_labels: bool = True
+        self,
+        language: str,
+        name: str = "",
+        relative: str | None = None,
+        sentences: Iterable[Sentence] = (),
+        keep_labels: bool = True,
     ) -> Project:
         lang, language = languages.identify(language)
         with self.building() as project:

@@ -37,7 +37,11 @@ def find(db: Store, author: str, by: str, text: str) -> list[Hit]:
     if not text:
         raise UserError("Type what to search for.")
     wanted = text.replace("|", " ").split() if by == "feature" else []
-    condition = {"form": "form = :key", "lemma": "lemma = :text", "feature": "(:name = 'POS' OR instr(upos || feats, :name))"}[by]
+    condition = {
+        "form": "form = :key",
+        "lemma": "lemma = :text",
+        "feature": "(:name = 'POS' OR instr(upos || feats, :name))",
+    }[by]
     rows = db.query(
         f"""SELECT words.key, place, lemma, upos, feats FROM words
             JOIN sentences text ON text.key = words.key AND text.author = ''
@@ -60,7 +64,11 @@ def setting(text: str) -> Change:
         values |= {name if equals else POS: value if equals else name for name, equals, value in items}
         lemma, upos = values.pop("lemma"), values.pop(POS)
         # Half a label must not pass for a reviewed one.
-        return label if upos in (BLANK, "") else checked_label((lemma, upos, format_feats({k: v for k, v in values.items() if v})))
+        return (
+            label
+            if upos in (BLANK, "")
+            else checked_label((lemma, upos, format_feats({k: v for k, v in values.items() if v})))
+        )
 
     return change
 

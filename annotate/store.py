@@ -87,7 +87,9 @@ class Store:
         """Values by key and author."""
         found: dict[str, dict[str, Any]] = {}
         only = "" if key is None else "AND key = :key"
-        for name, author, value in self.query(f"SELECT key, author, value FROM records WHERE kind = :kind {only} ORDER BY rowid", kind=kind, key=key):
+        for name, author, value in self.query(
+            f"SELECT key, author, value FROM records WHERE kind = :kind {only} ORDER BY rowid", kind=kind, key=key
+        ):
             found.setdefault(name, {})[author] = json.loads(value)
         return found
 
@@ -105,7 +107,9 @@ class Store:
         before, after = self._raw(kind, key, author), _dump(value)
         if before != after:
             if self.edit:
-                self.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", (self.edit, kind, key, author, before, after))
+                self.db.execute(
+                    "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", (self.edit, kind, key, author, before, after)
+                )
             self._write(kind, key, author, after)
 
     def _write(self, kind: str, key: str, author: str, raw: str | None) -> None:
@@ -130,7 +134,17 @@ class Store:
             rows = []
             for place, word in enumerate(words):
                 label = (word.lemma, word.upos, word.feats, word.note(GLOSS))
-                rows.append((key, author, place, word_key(word.form), *label, review_of(word), stamps.get((place, *label), self.edit or 0)))
+                rows.append(
+                    (
+                        key,
+                        author,
+                        place,
+                        word_key(word.form),
+                        *label,
+                        review_of(word),
+                        stamps.get((place, *label), self.edit or 0),
+                    )
+                )
             self.db.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def step_history(self, author: str, forwards: bool) -> tuple[str, str, str] | None:
@@ -139,7 +153,10 @@ class Store:
         sql = f"""SELECT id, title FROM edits WHERE author = :author AND state = :state
                   AND EXISTS (SELECT 1 FROM changes WHERE edit = id) ORDER BY id {order} LIMIT 1"""
         for self.edit, title in self.query(sql, author=author, state=state):
-            changes = self.query(f"SELECT kind, key, author, before, after FROM changes WHERE edit = :edit ORDER BY rowid {order}", edit=self.edit)
+            changes = self.query(
+                f"SELECT kind, key, author, before, after FROM changes WHERE edit = :edit ORDER BY rowid {order}",
+                edit=self.edit,
+            )
             for kind, key, owner, before, after in changes:
                 if self._raw(kind, key, owner) != (before if forwards else after):
                     raise Conflict(f"“{title}” cannot be taken back or repeated: someone else has changed that since.")
@@ -147,7 +164,9 @@ class Store:
             touched = [(kind, key) for kind, key, *_ in changes]
             for kind, key in touched:
                 if kind == SENTENCE and self._raw(kind, key, EVERYONE) is None and self.all(kind, key):
-                    raise Conflict(f"“{title}” cannot be taken back or repeated: someone has annotated that sentence since.")
+                    raise Conflict(
+                        f"“{title}” cannot be taken back or repeated: someone has annotated that sentence since."
+                    )
             self.db.execute("UPDATE edits SET state = ? WHERE id = ?", ("done" if forwards else "undone", self.edit))
             kind, key = next((record for record in touched if self._raw(*record, EVERYONE)), touched[0])
             return title, kind, key
@@ -158,7 +177,9 @@ class Store:
 def transaction(path: Path, write: bool = False) -> Iterator[Store]:
     """All of it is on disk when the block ends, or none of it."""
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", timeout=60, isolation_level=None, uri=True)) as db:
+        with closing(
+            sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", timeout=60, isolation_level=None, uri=True)
+        ) as db:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:

@@ -34,11 +34,15 @@ def _earlier(db: Store, author: str, form: str) -> list[tuple[Label, str]]:
 
 
 def remembered_gloss(db: Store, lemma: str) -> str:
-    rows = db.query("SELECT gloss FROM words WHERE lemma = :lemma AND gloss IS NOT NULL ORDER BY stamp DESC LIMIT 1", lemma=lemma)
+    rows = db.query(
+        "SELECT gloss FROM words WHERE lemma = :lemma AND gloss IS NOT NULL ORDER BY stamp DESC LIMIT 1", lemma=lemma
+    )
     return str(rows[0][0]) if rows and lemma != "_" else ""
 
 
-def suggest(db: Store, author: str, forms: Sequence[str], tagger: Tagger | None, analyses: Sequence[Analysis]) -> list[Suggestion]:
+def suggest(
+    db: Store, author: str, forms: Sequence[str], tagger: Tagger | None, analyses: Sequence[Analysis]
+) -> list[Suggestion]:
     memory, suggestions = tagger and tagger.memory, []
     for place, form in enumerate(forms):
         earlier = _earlier(db, author, form)
@@ -54,7 +58,8 @@ def suggest(db: Store, author: str, forms: Sequence[str], tagger: Tagger | None,
         news = [
             label
             for label, review in earlier
-            if (review == CORRECTED or not own) and not (memory and memory.knows(form, make_tag(*label[1:]), label.lemma))
+            if (review == CORRECTED or not own)
+            and not (memory and memory.knows(form, make_tag(*label[1:]), label.lemma))
         ]
         first = next(iter([*news, *options]), Label(form if form.isupper() else form.lower()))
         suggestion = own if own and own.label == first else Suggestion(first)

@@ -18,7 +18,9 @@ def models_folder(project: Project) -> Path:
 
 
 def numbers(project: Project) -> list[int]:
-    return sorted(int(path.parent.name) for path in models_folder(project).glob(f"*/{CONFIG}") if path.parent.name.isdigit())
+    return sorted(
+        int(path.parent.name) for path in models_folder(project).glob(f"*/{CONFIG}") if path.parent.name.isdigit()
+    )
 
 
 def version(project: Project, number: object) -> Model:
@@ -65,7 +67,10 @@ def worse_than(new: Json, old: Json | None) -> str | None:
         return "there was too little data to check it" if old else None
     theirs = ((old or {}).get("estimate") or {}).get("items", {})
     if shared := estimate["items"].keys() & theirs.keys():
-        now, before = (sum(items[key][0] for key in shared) / max(sum(items[key][1] for key in shared), 1) for items in (estimate["items"], theirs))
+        now, before = (
+            sum(items[key][0] for key in shared) / max(sum(items[key][1] for key in shared), 1)
+            for items in (estimate["items"], theirs)
+        )
     elif old and theirs:
         now, before = estimate["accuracy"], old["estimate"]["accuracy"]
     else:

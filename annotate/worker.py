@@ -44,8 +44,12 @@ def run(order: Json) -> None:
     project, out = Project(Path(order["project"])), Path(order["out"])
     with project.reading() as db:
         settings = db.settings()
-        sentences = training_sentences(db, _REFRESH_SENTENCES if order["refresh"] else order["most"] or limits.TRAINING_SENTENCES)
-        entries = forms.examples(db, sentences)[: order["most"] and 20 * order["most"]] if INFLECTOR in order["tasks"] else []
+        sentences = training_sentences(
+            db, _REFRESH_SENTENCES if order["refresh"] else order["most"] or limits.TRAINING_SENTENCES
+        )
+        entries = (
+            forms.examples(db, sentences)[: order["most"] and 20 * order["most"]] if INFLECTOR in order["tasks"] else []
+        )
     library = Library([Model(name, Path(folder)) for name, folder in order["library"]])
     tuning = FineTuning(settings["lang"], settings["language"], library, settings["relative"], progress=_Reporter())
     if order["refresh"]:
@@ -53,7 +57,9 @@ def run(order: Json) -> None:
         return
     tasks = [task for task in order["tasks"] if (sentences if task == TAGGER else entries)]
     if not tasks:
-        raise UserError("There is nothing to learn from yet. Review some sentences in Annotate, or collect forms in Paradigms.")
+        raise UserError(
+            "There is nothing to learn from yet. Review some sentences in Annotate, or collect forms in Paradigms."
+        )
     for task in tasks:
         save_part(out, *(tuning.tagger(sentences) if task == TAGGER else tuning.inflector(entries)))
     _say(trained=tasks)

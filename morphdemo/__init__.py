@@ -8,7 +8,17 @@ from morphdemo.errors import UserError
 if TYPE_CHECKING:
     from morphdemo.api import evaluate_forms, evaluate_sentences, fill, finetune, inflect, load_model, tag, tag_file
 
-__all__ = ["UserError", "evaluate_forms", "evaluate_sentences", "fill", "finetune", "inflect", "load_model", "tag", "tag_file"]
+__all__ = [
+    "UserError",
+    "evaluate_forms",
+    "evaluate_sentences",
+    "fill",
+    "finetune",
+    "inflect",
+    "load_model",
+    "tag",
+    "tag_file",
+]
 
 
 def __getattr__(name: str) -> Any:

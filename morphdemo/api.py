@@ -1,6 +1,6 @@
 """The Python API, documented in docs/python.md. The command line and the tabs share the code under it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from morphdemo.errors import UserError
@@ -12,7 +12,7 @@ from morphdemo.formats.text import Layout
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Filled, Paradigm
 from morphdemo.learning.trainer import Progress, silent
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model, check_destination, keep_previous, save_part
+from morphdemo.models.checkpoint import INFLECTOR, Model, check_destination, keep_previous, save_part
 from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library, load_model
 from morphdemo.models.pipeline import Pipeline
@@ -29,10 +29,16 @@ def _sentences(source: Sentences) -> list[Sentence]:
 
 
 def _entries(source: Forms) -> list[Entry]:
-    return paradigms.read(Path(source)) if isinstance(source, str | Path) else [paradigms.make_entry(*row) for row in source]
+    return (
+        paradigms.read(Path(source))
+        if isinstance(source, str | Path)
+        else [paradigms.make_entry(*row) for row in source]
+    )
 
 
-def tag(text: str, lang: str | None = None, model: ModelName = None, layout: str = "prose", only_blank: bool = False) -> list[Tagged]:
+def tag(
+    text: str, lang: str | None = None, model: ModelName = None, layout: str = "prose", only_blank: bool = False
+) -> list[Tagged]:
     """Tag raw text or CoNLL-U. Without `lang`, each sentence's language is identified."""
     return list(Pipeline(Library.of(model), lang, Layout(layout), only_blank).run(split_lines(text)))
 
@@ -51,7 +57,9 @@ def tag_file(
     return pipeline.run(read_lines(file), file.name if file else "Standard input")
 
 
-def inflect(lemma: str, lang: str | None = None, model: ModelName = None, pos: str | None = None, known: Forms = ()) -> Paradigm:
+def inflect(
+    lemma: str, lang: str | None = None, model: ModelName = None, pos: str | None = None, known: Forms = ()
+) -> Paradigm:
     """A lemma's whole table. Known forms stay as given and guide the rest."""
     found, code = Library.of(model).find(INFLECTOR, lang)
     return found.inflector.paradigms(code, [lemma], pos, _entries(known))[0]
@@ -83,7 +91,10 @@ def finetune(
     labelled, entries = None if sentences is None else _sentences(sentences), None if forms is None else _entries(forms)
     tuning, folder = FineTuning(code, name, Library.of(base), seed=seed, progress=progress), Path(out)
     check_destination(folder, code)
-    parts = ([] if labelled is None else [tuning.tagger(labelled)], [] if entries is None else [tuning.inflector(entries)])
+    parts = (
+        [] if labelled is None else [tuning.tagger(labelled)],
+        [] if entries is None else [tuning.inflector(entries)],
+    )
     keep_previous(folder)
     for part, about in (*parts[0], *parts[1]):
         save_part(folder, part, about)
@@ -99,12 +110,16 @@ def evaluate_sentences(gold: Sentences, lang: str | None = None, model: ModelNam
     return tag_scoring.score(sentences, [one.analyses for one in tagged])
 
 
-def evaluate_forms(gold: Forms, lang: str | None = None, model: ModelName = None, known: Forms = ()) -> form_scoring.FormScores:
+def evaluate_forms(
+    gold: Forms, lang: str | None = None, model: ModelName = None, known: Forms = ()
+) -> form_scoring.FormScores:
     """Score the inflector on the gold forms that are not among `known`."""
     found, code = Library.of(model).find(INFLECTOR, lang)
     given = _entries(known)
     taken = {(entry.lemma, entry.cell) for entry in given if entry.form}
-    answers = form_scoring.answer(found.inflector, code, (e for e in _entries(gold) if (e.lemma, e.cell) not in taken), given)
+    answers = form_scoring.answer(
+        found.inflector, code, (e for e in _entries(gold) if (e.lemma, e.cell) not in taken), given
+    )
     if not answers:
         raise UserError("The gold file has no forms to score.")
     return form_scoring.score(answers)

@@ -67,11 +67,15 @@ def tag(
     """Tag text. Without --lang, the language is identified."""
     jsonl, identified = format == TagFormat.jsonl, dict[str, int]()
     for one in morphdemo.tag_file(None if str(file) == "-" else file, lang, model, layout, only_blank, jsonl):
-        sys.stdout.write(json.dumps(one.to_json(), ensure_ascii=False) + "\n" if jsonl else conllu.format_sentence(one.sentence))
+        sys.stdout.write(
+            json.dumps(one.to_json(), ensure_ascii=False) + "\n" if jsonl else conllu.format_sentence(one.sentence)
+        )
         if one.languages:
             identified[one.lang] = identified.get(one.lang, 0) + 1
     if identified:
-        _say("Sentences by identified language: " + ", ".join(f"{code} {count:,}" for code, count in identified.items()))
+        _say(
+            "Sentences by identified language: " + ", ".join(f"{code} {count:,}" for code, count in identified.items())
+        )
 
 
 @app.command()
@@ -91,10 +95,15 @@ def inflect(
     if input:
         lines = paradigms.read_as_written(input)
         filled = morphdemo.fill([line.entry for line in lines], lang, model, given)
-        rows = ((line.entry.lemma, one.form, line.tags, round(one.confidence, 3)) for line, one in zip(lines, filled, strict=True))
+        rows = (
+            (line.entry.lemma, one.form, line.tags, round(one.confidence, 3))
+            for line, one in zip(lines, filled, strict=True)
+        )
         sys.stdout.write(paradigms.format_tsv(rows))
         if guesses := sum(one.confidence == 0 for one in filled):
-            _say(f"The model has no data for the part of speech of {guesses} rows: their forms are guesses, with confidence 0.")
+            _say(
+                f"The model has no data for the part of speech of {guesses} rows: their forms are guesses, with confidence 0."
+            )
         return
     from morphdemo.inflection import printing
 
@@ -119,7 +128,9 @@ def finetune(
     config = morphdemo.finetune(lang, out, sentences, forms, base, seed, _progress_bars()).config
     for task in ["tagger"] * bool(sentences) + ["inflector"] * bool(forms):
         about = config[task]
-        print(f"{task}: learnt from {about['size']:,} examples, starting from {about['source']} in the model {about['base']}")
+        print(
+            f"{task}: learnt from {about['size']:,} examples, starting from {about['source']} in the model {about['base']}"
+        )
         if estimate := about["estimate"]:
             low, high = estimate["after"]["interval"]
             print(
@@ -143,13 +154,22 @@ def evaluate(
     if gold.suffix.lower() != ".xlsx" and sniff(read_lines(gold), gold.name)[0]:
         tags = morphdemo.evaluate_sentences(gold, lang, model)
         figures, lines = asdict(tags), {"words": f"{tags.words}"}
-        shares = {"tag accuracy": tags.tags, "UPOS accuracy": tags.upos, "lemma accuracy": tags.lemmas, "per-feature F1": tags.f1}
+        shares = {
+            "tag accuracy": tags.tags,
+            "UPOS accuracy": tags.upos,
+            "lemma accuracy": tags.lemmas,
+            "per-feature F1": tags.f1,
+        }
         shares |= {f"  F1 {name}": value for name, value in tags.feature_f1.items()}
         lines |= {name: f"{100 * share:.2f}" for name, share in shares.items() if share is not None}
     else:
         forms = morphdemo.evaluate_forms(gold, lang, model, known or ())
         figures = asdict(forms)
-        lines = {"forms": f"{forms.forms}", "accuracy": f"{100 * forms.accuracy:.2f}", "edit distance": f"{forms.edit_distance:.3f}"}
+        lines = {
+            "forms": f"{forms.forms}",
+            "accuracy": f"{100 * forms.accuracy:.2f}",
+            "edit distance": f"{forms.edit_distance:.3f}",
+        }
     lines["calibration error"] = f"{figures['calibration_error']:.3f}"
     print(json.dumps(figures) if as_json else "\n".join(f"{name:<22}{value:>8}" for name, value in lines.items()))
 
@@ -161,7 +181,9 @@ def pretrain(
     task: Task = Task.both,
     sources: Annotated[str, Option(help="Families and language codes, with commas; all sources without it.")] = "",
     base: Annotated[str | None, Option(help="A model to go on from, in place of random weights.")] = None,
-    architecture: Annotated[str | None, Option(help="Tagger: joint, specific, universal. Inflector: transducer, gru.")] = None,
+    architecture: Annotated[
+        str | None, Option(help="Tagger: joint, specific, universal. Inflector: transducer, gru.")
+    ] = None,
     preset: Annotated[Preset, Option(help="paper: the papers' sizes and optimisers.")] = Preset.default,
     steps: Annotated[int | None, Option(min=1)] = None,
     seed: Seed = 0,
@@ -189,7 +211,11 @@ def publish(
     """Upload a model and its card, never the annotations. Private unless --public."""
     from morphdemo.models import hub
 
-    print(hub.deploy(Path(model), repository, public) if space else hub.publish(morphdemo.load_model(model), repository, public))
+    print(
+        hub.deploy(Path(model), repository, public)
+        if space
+        else hub.publish(morphdemo.load_model(model), repository, public)
+    )
 
 
 @app.command()

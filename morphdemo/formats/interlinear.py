@@ -7,17 +7,21 @@ from morphdemo.formats.tags import BLANK
 
 # UD values whose Leipzig abbreviation is not just their upper case; None for those that go unglossed.
 _ABBREVIATIONS: dict[str, str | None] = {
-    **dict(pair.split(":") for pair in (
-        "Number=Sing:SG Number=Plur:PL Number=Dual:DU Gender=Masc:M Gender=Fem:F Gender=Neut:N Gender=Com:C "
-        "Tense=Pres:PRS Tense=Past:PST Tense=Imp:PST.IPFV Tense=Pqp:PST.PRF Aspect=Imp:IPFV Aspect=Perf:PFV "
-        "Mood=Sub:SBJV Mood=Cnd:COND Definite=Ind:INDF VerbForm=Part:PTCP VerbForm=Conv:CVB Degree=Cmp:CMPR "
-        "Degree=Sup:SUPL Voice=Cau:CAUS Reflex=Yes:REFL Poss=Yes:POSS Case=Par:PART Case=Tra:TRANSL"
-    ).split()),
+    **dict(pair.split(":") for pair in ["Number=Sing:SG", "Number=Plur:PL", "Number=Dual:DU", "Gender=Masc:M", "Gender=Fem:F", "Gender=Neut:N", "Gender=Com:C", "Tense=Pres:PRS", "Tense=Past:PST", "Tense=Imp:PST.IPFV", "Tense=Pqp:PST.PRF", "Aspect=Imp:IPFV", "Aspect=Perf:PFV", "Mood=Sub:SBJV", "Mood=Cnd:COND", "Definite=Ind:INDF", "VerbForm=Part:PTCP", "VerbForm=Conv:CVB", "Degree=Cmp:CMPR", "Degree=Sup:SUPL", "Voice=Cau:CAUS", "Reflex=Yes:REFL", "Poss=Yes:POSS", "Case=Par:PART", "Case=Tra:TRANSL"]),
     **dict.fromkeys(("VerbForm=Fin", "Degree=Pos", "Polarity=Pos", "Voice=Act")),
 }  # fmt: skip
 _FIRST = ("Polarity", "Voice", "VerbForm", "Tense", "Aspect", "Mood", "Degree", "Definite", "Gender", "Case")
 _UNGLOSSED = regex.compile(r"\w*Type|NumForm|Abbr|Foreign|Typo|Style|PunctSide|PrepCase|Clitic")
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "|": r"\textbar{}"}
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "[": "{[}",
+    "]": "{]}",
+    "|": r"\textbar{}",
+}
 
 
 def latex(text: str) -> str:
@@ -30,7 +34,9 @@ def _abbreviate(name: str, value: str) -> str:
 
 
 def _categories(word: Row) -> list[str]:
-    features = {name: value for name, value in (word.tag.features if word.tag else {}).items() if not _UNGLOSSED.fullmatch(name)}
+    features = {
+        name: value for name, value in (word.tag.features if word.tag else {}).items() if not _UNGLOSSED.fullmatch(name)
+    }
 
     def agreement(layer: str) -> str:
         return "".join(_abbreviate(name, features.pop(name + layer, "")) for name in ("Person", "Number"))
@@ -66,12 +72,16 @@ def _columns(sentence: Sentence) -> list[tuple[str, list[tuple[str, str]]]]:
 
 
 def as_text(sentence: Sentence, translation: str) -> str:
-    pairs = [(form, "=".join(".".join(filter(None, gloss)) for gloss in glosses)) for form, glosses in _columns(sentence)]
+    pairs = [
+        (form, "=".join(".".join(filter(None, gloss)) for gloss in glosses)) for form, glosses in _columns(sentence)
+    ]
 
     def width(text: str) -> int:
         return len(regex.findall(r"\X", text))
 
-    lines = ["  ".join(pair[i] + " " * (max(map(width, pair)) - width(pair[i])) for pair in pairs).rstrip() for i in (0, 1)]
+    lines = [
+        "  ".join(pair[i] + " " * (max(map(width, pair)) - width(pair[i])) for pair in pairs).rstrip() for i in (0, 1)
+    ]
     return "\n".join([*lines, *([f"‘{translation}’"] if translation else [])]) + "\n"
 
 

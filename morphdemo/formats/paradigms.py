@@ -88,7 +88,9 @@ def _layout(rows: Rows, source: str) -> tuple[tuple[int, ...], Rows]:
             return columns, [(n, row) for n, row in rows[at + 1 :] if _heading(row) != columns]
     known = [sum(_known_features(row[i]) for row in sample if len(row) > i) for i in range(3)]
     if max(map(len, sample)) < 3 and not known[1] or known[0] > max(known[1:]):
-        raise UserError(f"{source} needs three columns, separated by tabs: lemma, form and tags. Or name them in a first row.")
+        raise UserError(
+            f"{source} needs three columns, separated by tabs: lemma, form and tags. Or name them in a first row."
+        )
     tags = 1 if known[1] > known[2] else 2
     # Above the first real row stand only titles, and headings in words that we do not know.
     first = next((i for i, row in enumerate(sample) if len(row) > tags and _known_features(row[tags])), 0)
@@ -108,7 +110,9 @@ def _parse_rows(numbered: Rows, source: str) -> list[Line]:
             continue
         try:
             if not lemma or not tags:
-                raise UserError(f"the row has no {'tags' if lemma else 'lemma'}. Each needs a lemma, a form (or an empty column) and tags.")
+                raise UserError(
+                    f"the row has no {'tags' if lemma else 'lemma'}. Each needs a lemma, a form (or an empty column) and tags."
+                )
             lines.append(Line(make_entry(lemma, form, tags), tags))
         except UserError as error:
             raise UserError(f"{source}, line {number}: {error}") from None

@@ -22,8 +22,14 @@ def _renumbered(rows: Sequence[Row], merged: Mapping[str, str] | None = None) ->
     result = []
     for row in rows:
         id_ = "-".join(ids[end] for end in row.id.split("-"))
-        links = {(ids[head], relation) for head, _, relation in (link.partition(":") for link in row.deps.split("|")) if head in ids}
-        ordered = sorted((link for link in links if link[0] != id_), key=lambda link: ([*map(int, link[0].split("."))], link[1]))
+        links = {
+            (ids[head], relation)
+            for head, _, relation in (link.partition(":") for link in row.deps.split("|"))
+            if head in ids
+        }
+        ordered = sorted(
+            (link for link in links if link[0] != id_), key=lambda link: ([*map(int, link[0].split("."))], link[1])
+        )
         # A head that is no longer in the sentence is marked, for `_one_root` to put right.
         head = row.head if row.head == BLANK else ids.get(row.head, "0")
         result.append(replace(row, id=id_, head=head, deps="|".join(map(":".join, ordered)) or BLANK))
@@ -77,7 +83,9 @@ def _token_at(sentence: Sentence, place: int) -> tuple[Row, list[Row]]:
     raise UserError("The sentence has no such word.")
 
 
-def respell(sentence: Sentence, place: int, written: Sequence[tuple[str, Sequence[str], bool]], tokens: int = 1) -> Sentence:
+def respell(
+    sentence: Sentence, place: int, written: Sequence[tuple[str, Sequence[str], bool]], tokens: int = 1
+) -> Sentence:
     """Replace `tokens` tokens, from the one that holds word `place`, by (token, its words, space after) triples.
 
     Words whose spelling stays keep their labels, as does a single word that is only respelt.
@@ -97,7 +105,9 @@ def respell(sentence: Sentence, place: int, written: Sequence[tuple[str, Sequenc
         for word in own:
             word.set_note("SpaceAfter", None)
         token = own[0] if len(own) == 1 else Row(f"{own[0].id}-{own[-1].id}", form)
-        token.set_note("SpaceAfter", None if (old_tokens[-1][0].space_after if number == len(written) else space) else "No")
+        token.set_note(
+            "SpaceAfter", None if (old_tokens[-1][0].space_after if number == len(written) else space) else "No"
+        )
         rows += own if len(own) == 1 else [token, *own]
     gone = {id(row) for token, some in old_tokens for row in (token, *some)}
     at = next(i for i, row in enumerate(sentence.rows) if id(row) in gone)
@@ -121,7 +131,9 @@ def _new_words(old: Sequence[Row], forms: Sequence[str], sentence: Sentence) -> 
     words = [replace(spelt.get(form, Row("", "")), id=f"new{i}", form=form, deps=BLANK) for i, form in enumerate(forms)]
     main = max(words, key=lambda word: len(word.form))
     for word in words:
-        word.head, word.deprel = (BLANK, BLANK) if top.head == BLANK else (top.head, top.deprel) if word is main else (main.id, "dep")
+        word.head, word.deprel = (
+            (BLANK, BLANK) if top.head == BLANK else (top.head, top.deprel) if word is main else (main.id, "dep")
+        )
     main.deps = top.deps
     return words, {word.id: main.id for word in old}
 

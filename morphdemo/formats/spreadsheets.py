@@ -24,7 +24,9 @@ def read_xlsx(path: Path) -> list[list[str]]:
         with ZipFile(path) as archive:
             size = sum(item.file_size for item in archive.infolist()) // 2**20
         limits.check(size, 3 * limits.UPLOAD_MB, f"{path.name}, unpacked,", "MB")
-        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=object, keep_default_na=False, engine="openpyxl")
+        sheets = pd.read_excel(
+            path, sheet_name=None, header=None, dtype=object, keep_default_na=False, engine="openpyxl"
+        )
     except (OSError, BadZipFile, KeyError, SyntaxError) as error:
         raise UserError(f"Cannot read {path.name} as an xlsx workbook: {error}.") from None
     rows = [row for sheet in sheets.values() for row in sheet.to_numpy().tolist()]

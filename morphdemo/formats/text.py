@@ -59,7 +59,9 @@ def _unwrap(block: list[str]) -> Iterator[str]:
 
 def paragraphs(lines: Iterable[str], layout: Layout) -> Iterator[str]:
     for block in _blocks(lines):
-        yield from _unwrap(block) if layout == Layout.PROSE else [" ".join(block)] if layout == Layout.WRAPPED else block
+        yield from (
+            _unwrap(block) if layout == Layout.PROSE else [" ".join(block)] if layout == Layout.WRAPPED else block
+        )
 
 
 def split_sentences(paragraph: str, lang: str | None, layout: Layout) -> list[str]:

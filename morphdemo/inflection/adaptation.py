@@ -1,24 +1,27 @@
 """Adapting a pretrained inflector to a new language."""
 
+import copy
 import random
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
 from morphdemo.formats.cells import Entry
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.augmentation import NonceStems
-from morphdemo.inflection.encoding import Request, Vocabulary, symbols_of
+from morphdemo.inflection.encoding import Request, Vocabulary
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.layout import with_gaps_filled
 from morphdemo.inflection.network import InflectorNetwork
 from morphdemo.inflection.shapes import Evidence, ShapeModel, learn_shapes
 from morphdemo.inflection.training import Lexicon, alphabet, batch_loss, build_vocabulary, decomposed
+from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
 _PROBE_FORMS = 60
+_USUAL_CALIBRATION = (0.5, -1.0)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,11 @@ class Settings:
     nonce: float = 0.6
     keep: int = 3
     hinted: float = 0.6
-    weight_decay: float = 0.0
+    anchor: float = 0.0
+    soup: int = 0
+
+
+TRIAL = FINAL = QUICK = Settings()
 
 
 @torch.inference_mode()
@@ -45,42 +52,67 @@ def source_fits(inflector: Inflector, entries: Sequence[Entry], langs: Sequence[
     return dict(zip(langs, (fits / 6).exp().view(len(langs), -1).mean(1).tolist(), strict=True))
 
 
-def prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry], shapes: ShapeModel) -> Inflector:
+def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) -> tuple[InflectorNetwork, Orthography]:
     """The base with inventories for the project's letters and features, standing in the source's place."""
     forms, old = decomposed(entries), base.network.vocabulary
     own = build_vocabulary({lang: forms}, {lang: {entry.cell for entry in entries}})
     # Features that the project has not met yet keep what the source knows of them.
-    inherited = [lang + s.removeprefix(source) if " " in s else s for s in old.symbols if " " not in s or s.startswith(f"{source} ")]
-    letters = set(alphabet(forms))
-    if letters & set(base.orthographies[source].alphabet) and not forms or not forms:
-        letters = set(base.orthographies[source].alphabet)
-    letters |= set("".join(entry.lemma for entry in forms))
+    inherited = [
+        lang + s.removeprefix(source) if " " in s else s
+        for s in old.symbols
+        if " " not in s or s.startswith(f"{source} ")
+    ]
+    in_lemmas = set("".join(entry.lemma for entry in forms))
+    letters = in_lemmas | set(alphabet(forms))
+    marks = "".join(sorted(letter for letter in letters - in_lemmas if unicodedata.combining(letter)))
+    orthography = Orthography("".join(sorted(letters)), marks, _USUAL_CALIBRATION)
+    if source == lang:
+        orthography = replace(
+            base.orthographies[lang], alphabet="".join(sorted({*letters, *base.orthographies[lang].alphabet}))
+        )
     vocabulary = Vocabulary(
         letters=sorted({*old.letters, *own.letters}),
-        actions=[*MOVES, *sorted(letters)],
-        symbols=sorted({*inherited, *own.symbols, *symbols_of(lang, "V")}),
+        actions=[*MOVES, *orthography.alphabet],
+        symbols=sorted({*inherited, *own.symbols}),
     )
-    in_lemmas = set("".join(entry.lemma for entry in forms))
-    marks = "".join(sorted(c for c in letters - in_lemmas if unicodedata.combining(c)))
-    orthography = Orthography("".join(sorted(letters)), marks, (0.5, -1.0))
-    return Inflector(base.network.with_vocabulary(vocabulary, {lang: source}), {lang: orthography}, shapes, list(entries))
+    return base.network.with_vocabulary(vocabulary, {lang: source}), orthography
 
 
-def project_shapes(lang: str, entries: Sequence[Entry], defined: Sequence[str] = ()) -> ShapeModel:
+def _shapes(base: Inflector, lang: str, entries: Sequence[Entry]) -> ShapeModel:
     cells = [entry.cell for entry in entries]
-    return learn_shapes({lang: Evidence(entries, [], {*cells, *defined} if defined else with_gaps_filled(cells))})
+    if lang not in base.orthographies:
+        return learn_shapes({lang: Evidence(entries, [], with_gaps_filled(cells))})
+    return base.shapes.extended(lang, cells)
 
 
-def train_on(
-    network: InflectorNetwork, lang: str, entries: Sequence[Entry], settings: Settings, seed: int, stage: str, progress: Progress = silent
-) -> None:
+def adapt(
+    base: Inflector,
+    source: str,
+    lang: str,
+    entries: Sequence[Entry],
+    settings: Settings,
+    seed: int = 0,
+    stage: str = "Training the inflector",
+    progress: Progress = silent,
+    trial: Inflector | None = None,
+) -> Inflector:
+    network, orthography = _prepare(base, source, lang, entries)
     lexicon = Lexicon(lang, entries)
     nonce = NonceStems(lexicon.entries)
     network.dropout = settings.dropout
+    start = copy.deepcopy(network)
 
     def loss(rng: random.Random) -> torch.Tensor:
-        drawn = [lexicon.draw(rng, settings.hinted) for _ in range(settings.batch)]
-        return batch_loss(network, [nonce.disguise(e, settings.keep, rng) if rng.random() < settings.nonce else e for e in drawn])
+        drawn = [lexicon.pose(entry, rng, settings.hinted) for entry in rng.choices(lexicon.entries, k=settings.batch)]
+        return batch_loss(
+            network, [nonce.disguise(e, settings.keep, rng) if rng.random() < settings.nonce else e for e in drawn]
+        )
 
-    schedule = Schedule(settings.steps, settings.rate, settings.optimiser, settings.weight_decay, 0.1, seed, settings.embedding_rate)
+    steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.5, 8))
+    schedule = Schedule(steps, settings.rate, settings.optimiser, 0, 0.1, seed + bool(trial), settings.embedding_rate)
     train(network, loss, schedule, stage, progress)
+    blend(network, start, settings.anchor)
+    if trial:
+        blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
+        orthography.calibration = trial.orthographies[lang].calibration
+    return Inflector(network, {lang: orthography}, _shapes(base, lang, entries), list(entries))

@@ -61,7 +61,10 @@ class AttentionNetwork(InflectorNetwork):
         total, previous = hidden.new_zeros(len(forms)), torch.full_like(steps[0], END_ID)
         for actions in steps:
             scores, hidden = self._write(read, previous, hidden)
-            total, previous = total - F.cross_entropy(scores, actions, reduction="none", ignore_index=NOTHING_ID), actions
+            total, previous = (
+                total - F.cross_entropy(scores, actions, reduction="none", ignore_index=NOTHING_ID),
+                actions,
+            )
         return total
 
     def step(self, batch: Batch, read: tuple[Tensor, ...], live: Hypotheses, state: State) -> tuple[Tensor, State]:

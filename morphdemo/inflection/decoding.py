@@ -60,6 +60,8 @@ def _search(
             break
         parents, actions, totals, written = parents[going], actions[going], totals[going], [written[i] for i in going]
         moved = actions <= DELETE_ID
-        live = Hypotheses(live.owners[parents], live.pointers[parents] + moved, (live.runs[parents] + 1) * ~moved, actions)
+        live = Hypotheses(
+            live.owners[parents], live.pointers[parents] + moved, (live.runs[parents] + 1) * ~moved, actions
+        )
         state = tuple(part[parents] for part in state)
     return found

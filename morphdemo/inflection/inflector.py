@@ -114,7 +114,12 @@ class Inflector:
         return [results[key] for key in asked]
 
     def paradigms(
-        self, lang: str, lemmas: Sequence[str], pos: str | None = None, given: Iterable[Entry] = (), defined: Sequence[str] = ()
+        self,
+        lang: str,
+        lemmas: Sequence[str],
+        pos: str | None = None,
+        given: Iterable[Entry] = (),
+        defined: Sequence[str] = (),
     ) -> list[Paradigm]:
         """Whole tables. `defined` cells replace the model's own for their parts of speech."""
         known, tables = self.known_forms(lang, given), []
@@ -130,15 +135,22 @@ class Inflector:
                 chances = {name: chances.get(name, 0.0) for name in map(part_of_speech, defined)}
             attested = dict.fromkeys(map(part_of_speech, present))
             chosen = pos or max(attested or chances, key=lambda name: chances.get(name, 0))
-            cells = [c for c in defined if part_of_speech(c) == chosen] or [c for c in shape if part_of_speech(c) == chosen]
+            cells = [c for c in defined if part_of_speech(c) == chosen] or [
+                c for c in shape if part_of_speech(c) == chosen
+            ]
             if not cells and chosen not in attested:
                 have = ", ".join(f"{PARTS_OF_SPEECH.get(name, name)} ({name})" for name in chances)
-                raise UserError(f"This model has no data for {PARTS_OF_SPEECH.get(chosen, chosen)}s in {lang}. It has: {have}.")
+                raise UserError(
+                    f"This model has no data for {PARTS_OF_SPEECH.get(chosen, chosen)}s in {lang}. It has: {have}."
+                )
             cells = in_order({*cells, *(cell for cell in known.of(lemma) if part_of_speech(cell) == chosen)})
             limits.check(len(cells), limits.TABLE_CELLS, f"The table of {lemma}", "cells")
             tables.append((lemma, chosen, chances, cells))
         filled = iter(self.fill(lang, [(lemma, cell) for lemma, _, _, cells in tables for cell in cells], known))
-        return [Paradigm(lemma, chosen, chances, {cell: next(filled) for cell in cells}) for lemma, chosen, chances, cells in tables]
+        return [
+            Paradigm(lemma, chosen, chances, {cell: next(filled) for cell in cells})
+            for lemma, chosen, chances, cells in tables
+        ]
 
 
 def _shouted(lemma: str, cell: str) -> bool:
@@ -152,5 +164,8 @@ def _filled(scores: dict[str, float], calibration: Platt) -> Filled:
     log_odds = max(scores[best], -20) - math.log(1 - raw)
     confidence = 1 / (1 + math.exp(-calibration[0] * log_odds - calibration[1]))
     # The runners-up share what doubt there is, and never outrank the first.
-    shares = [(compose(form), min(confidence, (1 - confidence) * min(1, math.exp(scores[form]) / (1 - raw)))) for form in others]
+    shares = [
+        (compose(form), min(confidence, (1 - confidence) * min(1, math.exp(scores[form]) / (1 - raw))))
+        for form in others
+    ]
     return Filled([compose(best)], confidence, alternatives=shares, log_odds=log_odds)

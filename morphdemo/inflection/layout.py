@@ -23,7 +23,9 @@ class Block:
 
 
 def _dimension(feature: str) -> str:
-    return "person" if feature.startswith("BANTU") else "possessor" if feature.startswith("PSSB") else dimension(feature)
+    return (
+        "person" if feature.startswith("BANTU") else "possessor" if feature.startswith("PSSB") else dimension(feature)
+    )
 
 
 def _axes(dimensions: set[str]) -> tuple[Features, Features]:

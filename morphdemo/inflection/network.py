@@ -58,7 +58,9 @@ class InflectorNetwork(nn.Module, ABC):
         """A copy with other inventories. `stand_ins` names the language that a new one starts from."""
         old, network = self.vocabulary, type(self)(self.sizes, new)
         parted = (symbol.partition(" ") for symbol in new.symbols)
-        symbols = [((stand_ins or {}).get(lang, lang) if space else lang) + space + rest for lang, space, rest in parted]
+        symbols = [
+            ((stand_ins or {}).get(lang, lang) if space else lang) + space + rest for lang, space, rest in parted
+        ]
         inventories = {"letters": (old.letters, new.letters), "symbols": (old.symbols, symbols)}
         carry_over(self, network, inventories | dict.fromkeys(("actions", "outputs"), (old.actions, new.actions)))
         return network

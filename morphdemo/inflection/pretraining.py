@@ -3,12 +3,14 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 import torch
 
 from morphdemo.formats.cells import Entry
 from morphdemo.inflection.attention import AttentionNetwork
+from morphdemo.inflection.encoding import Request
 from morphdemo.inflection.network import InflectorNetwork, Sizes
 from morphdemo.inflection.training import Example, Lexicon, batch_loss, build_vocabulary
 from morphdemo.inflection.transducer import Transducer
@@ -30,6 +32,16 @@ PRESETS = {
 }
 
 
+@torch.no_grad()
+def _emphasis(network: InflectorNetwork, lexicon: Lexicon) -> list[float]:
+    doubts: list[float] = []
+    for start in range(0, len(lexicon.entries), 1024):
+        some = lexicon.entries[start : start + 1024]
+        requests = [Request(lexicon.lang, entry.lemma, entry.cell) for entry in some]
+        doubts += (1 - network.eval().log_likelihoods(requests, [entry.form for entry in some]).exp()).tolist()
+    return [1 + 20 * doubt for doubt in doubts]
+
+
 def pretrain_network(
     entries: Mapping[str, Sequence[Entry]],
     marks: Mapping[str, str],
@@ -47,17 +59,24 @@ def pretrain_network(
     torch.manual_seed(recipe.schedule.seed)
     sizes = recipe.sizes
     network = base.with_vocabulary(vocabulary) if base else ARCHITECTURES[sizes.architecture](sizes, vocabulary)
-    weights = [len(lexicon.entries) ** 0.7 for lexicon in lexicons]
     unmarked = {lang: str.maketrans("", "", some) for lang, some in marks.items() if some}
+    pool = [(lexicon, entry) for lexicon in lexicons for entry in lexicon.entries]
+    # With a trained base, time goes to the forms that it gets wrong: the irregular ones.
+    emphasis = [value for lexicon in lexicons for value in _emphasis(network, lexicon)] if base else [1.0] * len(pool)
+    cumulative = list(
+        accumulate(value * len(lexicon.entries) ** -0.3 for value, (lexicon, _) in zip(emphasis, pool, strict=True))
+    )
 
-    def example(lexicon: Lexicon, rng: random.Random) -> Example:
-        request, form = lexicon.draw(rng)
+    def example(lexicon: Lexicon, entry: Entry, rng: random.Random) -> Example:
+        request, form = lexicon.pose(entry, rng)
         if lexicon.lang in unmarked and rng.random() < 0.3:
             request = request._replace(lemma=request.lemma.translate(unmarked[lexicon.lang]) or request.lemma)
         return request, form
 
     def loss(rng: random.Random) -> torch.Tensor:
-        return batch_loss(network, [example(one, rng) for one in rng.choices(lexicons, weights, k=recipe.batch)])
+        drawn = rng.choices(range(len(pool)), cum_weights=cumulative, k=recipe.batch)
+        # Weighted back down, or it would come to expect irregularity of every new lemma.
+        return batch_loss(network, [example(*pool[i], rng) for i in drawn], [emphasis[i] ** -0.7 for i in drawn])
 
     train(network, loss, recipe.schedule, "Pretraining the inflector", progress, state_file)
     return network

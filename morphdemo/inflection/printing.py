@@ -32,7 +32,11 @@ def as_latex(paradigm: Paradigm) -> str:
     for block in arrange(paradigm.cells):
         rows = [[rf"\textbf{{{latex(_heading(block))}}}", *map(latex, block.columns)]]
         for name, cells in zip(block.rows, block.cells, strict=True):
-            rows.append([latex(name), *(latex(", ".join(paradigm.cells[cell].forms)) if cell else "" for cell in cells)])
+            rows.append(
+                [latex(name), *(latex(", ".join(paradigm.cells[cell].forms)) if cell else "" for cell in cells)]
+            )
         head, *body = (" & ".join(row) + r" \\" for row in rows)
-        tables.append("\n".join([rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}", head, r"\hline", *body, r"\end{tabular}"]))
+        tables.append(
+            "\n".join([rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}", head, r"\hline", *body, r"\end{tabular}"])
+        )
     return "\n\n\\medskip\n".join(tables) + "\n"

@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from zlib import crc32
 
 import numpy as np
@@ -26,7 +27,10 @@ def _pos(shape: Shape) -> str:
 
 def _features(lang: str, lemmas: Sequence[str], rows: int) -> np.ndarray:
     lemmas = list(map(compose, lemmas))
-    others = [(f"{lemma[:1].isupper()}{' ' in lemma}", lemma[:1] + "-", lemma[:2] + "--", min(len(lemma), 12)) for lemma in lemmas]
+    others = [
+        (f"{lemma[:1].isupper()}{' ' in lemma}", lemma[:1] + "-", lemma[:2] + "--", min(len(lemma), 12))
+        for lemma in lemmas
+    ]
     hashes = np.array([[crc32(str(value).encode(errors="replace")) for value in some] for some in others])
     return (np.column_stack([spell(lemmas, {}).affixes[:, :8], hashes]) + crc32(lang.encode())) % rows
 
@@ -52,6 +56,24 @@ class ShapeModel(nn.Module):
     def parts_of_speech(self, lang: str) -> list[str]:
         return list(dict.fromkeys(map(_pos, self.shapes[lang])))
 
+    def extended(self, lang: str, cells: Collection[str]) -> "ShapeModel":
+        """One language's classifier alone, with cells that it lacked added to their part of speech's tables."""
+        old = self.shapes[lang]
+        new = set(cells).difference(*old)
+        kinds = [*map(_pos, old), *sorted(set(map(part_of_speech, new)).difference(map(_pos, old)))]
+        padded = [*old, *[frozenset[str]()] * (len(kinds) - len(old))]
+        shapes = [
+            shape | {cell for cell in new if part_of_speech(cell) == pos}
+            for shape, pos in zip(padded, kinds, strict=True)
+        ]
+        model, own = ShapeModel({lang: shapes}, self.rows), self.kinds.weight[self._own[lang]].detach()
+        weights = {
+            "features.weight": self.features.weight,
+            "kinds.weight": nn.functional.pad(own, (0, 0, 0, len(kinds) - len(old))),
+        }
+        model.load_state_dict(weights)
+        return model.eval()
+
     def commonest(self, lang: str, pos: str) -> Shape:
         return next((shape for shape in self.shapes[lang] if _pos(shape) == pos), frozenset())
 
@@ -69,7 +91,9 @@ class ShapeModel(nn.Module):
         ranked = {name: float(chance) for name, chance in chances.most_common()}
         own = [i for i, shape in enumerate(shapes) if _pos(shape) == (pos or next(iter(ranked)))]
         # The shape with the best expected F1, which hedges where the likeliest would not.
-        f1 = torch.tensor([[2 * len(shapes[i] & shapes[j]) / (len(shapes[i]) + len(shapes[j])) for j in own] for i in own])
+        f1 = torch.tensor(
+            [[2 * len(shapes[i] & shapes[j]) / (len(shapes[i]) + len(shapes[j])) for j in own] for i in own]
+        )
         return ranked, shapes[own[int((f1 @ scores[own].softmax(0)).argmax())]]
 
 
@@ -96,8 +120,8 @@ def _shapes(evidence: Evidence) -> list[Shape]:
     return shapes
 
 
-def _fits(evidence: Evidence, shapes: Sequence[Shape]) -> tuple[list[str], Tensor]:
-    """Lemmas, and the log-likelihood of each one's attested cells under each shape."""
+def _fits(evidence: Evidence, shapes: Sequence[Shape]) -> tuple[list[str], Tensor, list[float]]:
+    """Lemmas, the log-likelihood of each one's attested cells under each shape, and how often to draw each."""
     tables, scattered = _cells_by_lemma(evidence.tables), _cells_by_lemma(evidence.entries)
     kinds, lemmas, rows = list(map(_pos, shapes)), [], []
     for (lemma, pos), cells in (scattered | tables).items():
@@ -112,23 +136,35 @@ def _fits(evidence: Evidence, shapes: Sequence[Shape]) -> tuple[list[str], Tenso
         )  # fmt: skip
         lemmas.append(lemma)
     fits = torch.tensor(rows, dtype=torch.float32)
-    return lemmas, fits - fits.amax(1, keepdim=True)
+    # How many lemmas a part of speech has says more about where they were collected than about the language.
+    sizes, tabled = Counter(pos for _, pos in scattered | tables), {pos for _, pos in tables}
+    weights = [
+        sizes[pos] ** -0.5 * (2 if pos in tabled else 1) * (2 if (lemma, pos) in tables else 1)
+        for lemma, pos in scattered | tables
+    ]
+    return lemmas, fits - fits.amax(1, keepdim=True), list(accumulate(weights))
 
 
 def learn_shapes(evidence: Mapping[str, Evidence], progress: Progress = silent) -> ShapeModel:
     shapes = {lang: _shapes(some) for lang, some in evidence.items()}
     fits = {lang: _fits(some, shapes[lang]) for lang, some in evidence.items()}
     torch.manual_seed(0)
-    model = ShapeModel(shapes, min(32_749, 1_021 + sum(len(lemmas) for lemmas, _ in fits.values())))
-    features = {lang: _features(lang, lemmas, model.rows) for lang, (lemmas, _) in fits.items()}
+    model = ShapeModel(shapes, min(32_749, 1_021 + 2 * sum(len(lemmas) for lemmas, _, _ in fits.values())))
+    features = {lang: _features(lang, lemmas, model.rows) for lang, (lemmas, _, _) in fits.items()}
 
     def loss(rng: random.Random) -> Tensor:
         losses = []
         for lang, rows in features.items():
-            drawn = rng.choices(range(len(rows)), k=256)
+            drawn = rng.choices(range(len(rows)), cum_weights=fits[lang][2], k=min(4 * len(rows), 512))
             scores = model.scores(lang, rows[drawn]).log_softmax(1)
             losses.append(-(scores + fits[lang][1][drawn].to(scores.device)).logsumexp(1).mean())
         return torch.stack(losses).mean()
 
-    train(model, loss, Schedule(300, 0.03, "adam", weight_decay=0.1), "Learning which cells lemmas have", progress)
+    train(
+        model,
+        loss,
+        Schedule(min(100 + model.rows // 100, 400), 0.03, "adam", weight_decay=0.1),
+        "Learning which cells lemmas have",
+        progress,
+    )
     return model

@@ -29,9 +29,9 @@ class Lexicon:
         for entry in self.entries:
             self.by_lemma[entry.lemma].append(entry)
 
-    def draw(self, rng: random.Random, hinted: float = 0.4) -> Example:
+    def pose(self, entry: Entry, rng: random.Random, hinted: float = 0.4) -> Example:
         """A form to produce; for the share `hinted`, with some other forms of its lemma as known."""
-        lemma, form, cell = rng.choice(self.entries)
+        lemma, form, cell = entry
         others = self.by_lemma[lemma]
         known = rng.sample(others, min(len(others), rng.choice((1, 2, 3, 6, 16)))) if rng.random() < hinted else []
         return Request(self.lang, lemma, cell, nearest_hints(cell, known)), form
@@ -50,5 +50,8 @@ def build_vocabulary(entries: Mapping[str, Sequence[Entry]], cells: Mapping[str,
     )
 
 
-def batch_loss(network: InflectorNetwork, examples: Sequence[Example]) -> Tensor:
-    return -network.log_likelihoods([request for request, _ in examples], [form for _, form in examples]).mean()
+def batch_loss(
+    network: InflectorNetwork, examples: Sequence[Example], weights: Sequence[float] | None = None
+) -> Tensor:
+    losses = -network.log_likelihoods([request for request, _ in examples], [form for _, form in examples])
+    return losses.mean() if weights is None else (losses * losses.new_tensor(weights)).sum() / sum(weights)

@@ -28,7 +28,9 @@ class Transducer(InflectorNetwork):
         nn.init.normal_(self.symbols.weight, std=0.15)
         nn.init.zeros_(self.affixes.weight)
         self.hint = nn.Sequential(nn.Linear(3 * letter + half, half), nn.GELU(), nn.Linear(half, _HINT))
-        self.plan = nn.Sequential(nn.Linear(letter + 32 + _HINT, 2 * hidden), nn.GELU(), nn.Linear(2 * hidden, letter + half))
+        self.plan = nn.Sequential(
+            nn.Linear(letter + 32 + _HINT, 2 * hidden), nn.GELU(), nn.Linear(2 * hidden, letter + half)
+        )
         self.encoder = BiLSTM(letter, hidden)
         self.at_pointer = nn.Linear(hidden, half)
         # Letters that sound alike share part of their vectors, whatever their script.
@@ -64,7 +66,9 @@ class Transducer(InflectorNetwork):
             starts = on_device(starts_of(batch.hints.lengths), self)
             changes = F.embedding_bag(done, actions, starts, mode="sum", padding_idx=COPY_ID)
             theirs, ours = self._cells(batch.hint_cells), cells[slots // HINTS]
-            hints = hints.index_copy(0, slots, self.hint(torch.cat([theirs, ours, theirs * ours, changes / 2], 1)).float())
+            hints = hints.index_copy(
+                0, slots, self.hint(torch.cat([theirs, ours, theirs * ours, changes / 2], 1)).float()
+            )
         hints = hints.view(count, HINTS, _HINT)
         given = on_device(np.bincount(batch.hint_slots // HINTS, minlength=count).clip(1), self)
         rows = on_device(lemmas.affixes[:, [0, 3, 4, 5]] % self.sizes.affix_rows, self)
@@ -87,7 +91,13 @@ class Transducer(InflectorNetwork):
         return self._drop(places.index_select(0, on_device(at, self)) + previous)
 
     def _scores(
-        self, batch: Batch, read: tuple[Tensor, ...], live: Hypotheses, states: Tensor, proposed: Integers, standing: Integers
+        self,
+        batch: Batch,
+        read: tuple[Tensor, ...],
+        live: Hypotheses,
+        states: Tensor,
+        proposed: Integers,
+        standing: Integers,
     ) -> Tensor:
         _, hints, _, outputs = read
         query, trust = self.head(states).split([64, _HINT], 1)
@@ -97,7 +107,9 @@ class Transducer(InflectorNetwork):
             action = proposed[steps, ranks]
             kind = standing[steps, ranks] * (len(MOVES) + 1) + action.clip(max=len(MOVES))
             hint = hints.flatten(0, 1).index_select(0, on_device(live.owners[steps] * HINTS + ranks, self))
-            boost = (torch.tanh(hint + self.standing(on_device(kind, self))) * trust.index_select(0, on_device(steps, self))).sum(1)
+            boost = (
+                torch.tanh(hint + self.standing(on_device(kind, self))) * trust.index_select(0, on_device(steps, self))
+            ).sum(1)
             where = on_device(steps * scores.shape[1] + action, self)
             scores = scores.flatten().index_add(0, where, boost / 2).view_as(scores)
         finished = live.pointers == batch.lemmas.lengths[live.owners] - 2
@@ -134,7 +146,9 @@ class Transducer(InflectorNetwork):
         inputs, lstm = self._inputs(batch, read, live), self.decoder
         hidden, cell = torch.lstm_cell(inputs, (hidden, cell), *lstm.parameters())
         proposed = batch.proposals(live.owners, live.pointers, live.runs)
-        scores = self._scores(batch, read, live, torch.cat([hidden, inputs], 1), proposed, _standing(misses.numpy(), missed))
+        scores = self._scores(
+            batch, read, live, torch.cat([hidden, inputs], 1), proposed, _standing(misses.numpy(), missed)
+        )
         return scores, (hidden, cell, misses, torch.from_numpy(proposed))
 
 

@@ -31,10 +31,15 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
     for sentence in sentences:
         for word in sentence.words:
             tag = word.tag
-            if not tag or word.upos not in ("NOUN", "VERB", "ADJ") or word.lemma == BLANK or tag.feats == BLANK:
+            if not tag or word.upos not in ("NOUN", "VERB", "AUX", "ADJ") or word.lemma == BLANK or tag.feats == BLANK:
                 continue
             cell, lemma = cell_of(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
-            if cell and part_of_speech(cell) == PART_OF_SPEECH[word.upos] and lemma[:1].isalpha() and len(lemma + word.form) < 80:
+            if (
+                cell
+                and part_of_speech(cell) == PART_OF_SPEECH[word.upos]
+                and lemma[:1].isalpha()
+                and len(lemma + word.form) < 80
+            ):
                 form = compose(word.form).lower()
                 seen[lemma, cell][form.capitalize() if lemma[0].isupper() else form] += 1
     return [
@@ -49,7 +54,9 @@ def missing_paradigms(sentences: Iterable[Sentence], tables: Sequence[Entry], he
     entries = [
         entry
         for entry in entries_from_words(sentences)
-        if part_of_speech(entry.cell) not in covered and entry.lemma not in held_out and OTHER not in by_dimension(entry.cell)
+        if part_of_speech(entry.cell) not in covered
+        and entry.lemma not in held_out
+        and OTHER not in by_dimension(entry.cell)
     ]
     counts = Counter(entry.cell for entry in entries)
     cells = {cell: set(meaning(cell)) for cell, count in counts.items() if count >= 5}
@@ -67,6 +74,25 @@ def missing_paradigms(sentences: Iterable[Sentence], tables: Sequence[Entry], he
     return [Entry(lemma, form, home) for lemma, form, cell in entries for home in homes.get(cell, []) if homes[home]]
 
 
+def common_verb_forms(sentences: Iterable[Sentence], tables: Sequence[Entry], held_out: Collection[str]) -> list[Entry]:
+    """Finite verbs from a treebank. Tables sample lemmas evenly, and so miss most forms of `be` and `go`."""
+    known = {(entry.lemma, entry.cell): entry.form for entry in tables}
+    cells = [cell for cell in dict.fromkeys(entry.cell for entry in tables) if part_of_speech(cell) == "V"]
+    words = [e for e in entries_from_words(sentences, cells) if e.cell in cells and "person" in by_dimension(e.cell)]
+    # Where both sources have a form they must agree, or the spellings or the mapping do not fit.
+    agreed = [(e.cell, known[e.lemma, e.cell] == e.form) for e in words if (e.lemma, e.cell) in known]
+    if len(agreed) < 20 or sum(same for _, same in agreed) < 0.85 * len(agreed):
+        return []
+    trust = Counter[str]()
+    for cell, same in agreed:
+        trust[cell] += 1 if same else -3
+    return [
+        e
+        for e in words
+        if trust[e.cell] > 0 and (e.lemma, e.cell) not in known and e.lemma not in held_out and e.lemma.islower()
+    ]
+
+
 def dictionary_marks(sentences: Sequence[Sentence], tables: Sequence[Entry]) -> str:
     """The marks of stress, tone or length that the tables write and running text does not."""
     running = decompose("".join(form for sentence in sentences for form in sentence.forms))
@@ -76,6 +102,8 @@ def dictionary_marks(sentences: Sequence[Sentence], tables: Sequence[Entry]) -> 
         sorted(
             mark
             for mark, count in in_tables.items()
-            if running and unicodedata.combining(mark) and count / len(written) > max(5e-4, 10 * in_text[mark] / len(running))
+            if running
+            and unicodedata.combining(mark)
+            and count / len(written) > max(5e-4, 10 * in_text[mark] / len(running))
         )
     )

@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 
 
-
 def best_temperature(loss: Callable[[float], float], count: int, usual: float = 1.0) -> float:
     """The temperature with the least total loss on `count` held-out items, drawn towards `usual` when they are few."""
     found, cached = usual, cache(loss)

@@ -74,7 +74,9 @@ class Ragged:
 
     def run(self, lstm: nn.Module, flat: Tensor, direction: int = 0) -> Tensor:
         blocks = flat.index_select(0, self.gather[direction]).split([steps * rows for steps, rows in self.shapes])
-        states = [lstm(block.view(*shape, -1))[0].flatten(0, 1) for block, shape in zip(blocks, self.shapes, strict=True)]
+        states = [
+            lstm(block.view(*shape, -1))[0].flatten(0, 1) for block, shape in zip(blocks, self.shapes, strict=True)
+        ]
         return torch.cat(states).index_select(0, self.restore[direction])
 
 
@@ -109,3 +111,10 @@ def carry_over(
             padded = torch.cat([value, torch.zeros_like(value[:1])])
             value = padded[[row.get(symbol, -1) for symbol in inventories[1]]]
         weights[name].copy_(value)
+
+
+@torch.no_grad()
+def blend(network: nn.Module, other: nn.Module, share: float) -> None:
+    """Move weights some way towards another network's. It works between networks trained from one start."""
+    for ours, theirs in zip(network.parameters(), other.parameters(), strict=True):
+        ours.lerp_(theirs, share)

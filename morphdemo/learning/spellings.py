@@ -56,5 +56,3 @@ def _hash_affixes(codes: Integers, lengths: Integers) -> Integers:
     prefixes = (values[np.minimum(starts[:, None] + reach, ends[:, None])] * _MULTIPLIERS[20:25]).cumsum(1)
     hashes = np.column_stack([whole, suffixes, prefixes[:, [2, 4]]])
     return (((hashes ^ (hashes >> np.uint64(29))) * _MULTIPLIERS[0]) >> np.uint64(33)).astype(np.int64)
-
-

@@ -24,7 +24,13 @@ def _as_text(text: str) -> str:
 def _figure(name: str, value: float | None) -> str:
     if value is None:
         return ""
-    return f"{value:,}" if name in ("words", "forms") else f"{value:.2f}" if name == "edit_distance" else f"{100 * value:.1f}"
+    return (
+        f"{value:,}"
+        if name in ("words", "forms")
+        else f"{value:.2f}"
+        if name == "edit_distance"
+        else f"{100 * value:.1f}"
+    )
 
 
 def _section(task: str, about: Mapping[str, Any]) -> str:
@@ -40,7 +46,9 @@ def write_card(path: Path, config: Mapping[str, Any]) -> None:
     parts = {task: config[task] for task in _SCORES if task in config}
     credits = {row["name"]: row for about in parts.values() for row in about["credits"]}
     non_commercial = any("-NC" in row["licence"] for row in credits.values())
-    codes = dict.fromkeys(lang for about in parts.values() for lang in about["languages"] if regex.fullmatch("[a-z]{2,3}", lang))
+    codes = dict.fromkeys(
+        lang for about in parts.values() for lang in about["languages"] if regex.fullmatch("[a-z]{2,3}", lang)
+    )
     licence = "cc-by-nc-sa-4.0" if non_commercial else "cc-by-sa-4.0" if credits else "unknown"
     terms = (
         "Some of the data is licensed for non-commercial use only, so **these weights are for non-commercial use**. "

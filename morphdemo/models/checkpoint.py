@@ -24,6 +24,7 @@ from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.pretraining import ARCHITECTURES
 from morphdemo.inflection.shapes import ShapeModel
 from morphdemo.models.cards import write_card
+from morphdemo.tagging.affix_model import AffixModel
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.multiword import Rule
 from morphdemo.tagging.network import Sizes, TaggerNetwork
@@ -72,6 +73,8 @@ def _tagger_files(tagger: Tagger) -> tuple[Json, dict[str, Tensor]]:
     for lang, tokenizer in tagger.tokenizers.items():
         tensors[f"tokenizer/{lang}/features"] = torch.tensor(list(tokenizer.weights), dtype=torch.int32)
         tensors[f"tokenizer/{lang}/weights"] = torch.tensor(list(tokenizer.weights.values()), dtype=torch.float16)
+    if tagger.affix_model:
+        tensors |= _pack(tagger.affix_model, "affixes/")
     if tagger.memory:
         tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
     return {
@@ -89,10 +92,15 @@ def _read_tagger(data: Json, tensors: dict[str, Tensor]) -> Tagger:
     tokenizers = {}
     for lang, rules in data["multiword_rules"].items():
         features, weights = (tensors[f"tokenizer/{lang}/{part}"].tolist() for part in ("features", "weights"))
-        tokenizers[lang] = Tokenizer(dict(zip(features, weights, strict=True)), (Rule(a, b, tuple(w), u) for a, b, w, u in rules))
+        tokenizers[lang] = Tokenizer(
+            dict(zip(features, weights, strict=True)), (Rule(a, b, tuple(w), u) for a, b, w, u in rules)
+        )
     schemes = {lang: scheme_from_json(scheme, vocabulary) for lang, scheme in data["schemes"].items()}
     memory = WordMemory(frozenset(tensors["memory"].tolist())) if "memory" in tensors else None
-    return Tagger(tagger_network, schemes, tokenizers, memory)
+    affix_model = AffixModel(tagger_network.sizes.tag) if "affixes/rows" in tensors else None
+    if affix_model:
+        _unpack(affix_model, tensors, "affixes/")
+    return Tagger(tagger_network, schemes, tokenizers, memory, affix_model)
 
 
 def _inflector_files(inflector: Inflector) -> tuple[Json, dict[str, Tensor]]:
@@ -112,7 +120,9 @@ def _read_inflector(data: Json, tensors: dict[str, Tensor], known: list[list[str
     sizes = network.Sizes(**_checked(data["sizes"]))
     inflector_network = ARCHITECTURES[sizes.architecture](sizes, encoding.Vocabulary(**data["vocabulary"]))
     shapes = {
-        lang: [frozenset(cell for cell, bit in zip(t["cells"], bits, strict=True) if bit == "1") for bits in t["shapes"]]
+        lang: [
+            frozenset(cell for cell, bit in zip(t["cells"], bits, strict=True) if bit == "1") for bits in t["shapes"]
+        ]
         for lang, t in data["tables"].items()
     }
     shape_model = ShapeModel(shapes, len(tensors["shapes/features.weight"]))
@@ -137,7 +147,9 @@ class Model:
             raise
         except (OSError, SafetensorError, ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
             cause = f"{Path(error.filename).name} cannot be read" if isinstance(error, OSError) else str(error)
-            raise UserError(f"The model {self.name} is damaged or incomplete: {' '.join(cause.split())[:120]}.") from None
+            raise UserError(
+                f"The model {self.name} is damaged or incomplete: {' '.join(cause.split())[:120]}."
+            ) from None
 
     def _bytes(self, name: str) -> bytes:
         path = self.folder / name
@@ -191,7 +203,9 @@ def _write_json(path: Path, data: object, indent: int | None = None) -> None:
 
 def save_part(folder: Path, part: Tagger | Inflector, about: Json) -> Model:
     """Write a tagger or an inflector, leaving the folder's other part. Nothing is replaced until all is written."""
-    task, (data, tensors) = (TAGGER, _tagger_files(part)) if isinstance(part, Tagger) else (INFLECTOR, _inflector_files(part))
+    task, (data, tensors) = (
+        (TAGGER, _tagger_files(part)) if isinstance(part, Tagger) else (INFLECTOR, _inflector_files(part))
+    )
     folder.mkdir(parents=True, exist_ok=True)
     config = Model(str(folder), folder).config if (folder / CONFIG).exists() else {}
     with tempfile.TemporaryDirectory(dir=folder, prefix=".saving-") as name:

@@ -75,7 +75,9 @@ class FineTuning:
     def _about(self, task: str, count: int, estimate: Json | None) -> Json:
         start, unit = self._starts[task], "sentences" if task == TAGGER else "forms"
         source = start.model.languages(task)[start.source]
-        checked = f" Scores are percentages on {estimate['held_out']} {unit} held out from a trial run." if estimate else ""
+        checked = (
+            f" Scores are percentages on {estimate['held_out']} {unit} held out from a trial run." if estimate else ""
+        )
         return {
             "languages": {self.lang: self.language},
             "training": f"Fine-tuned on {count:,} {unit}, from the model `{start.model.name}` and its {source}.{checked}",
@@ -93,17 +95,24 @@ class FineTuning:
         start = self._start(TAGGER, lambda model, langs: tagging.source_fits(model.tagger, examples, langs))
         return labelled, start.model.tagger, start.source
 
+    def nearest_source(self, sentences: Sequence[Sentence]) -> str:
+        return self._labelled(sentences)[2]
+
     def _with_tokenizer(self, tagger: Tagger, base: Tagger, source: str, sentences: Sequence[Sentence]) -> Tagger:
         # A relative's contractions help Galician; a stranger's would only cut words at random.
         options = [base.tokenizers[source], Tokenizer()]
-        start = options[0] if source == self.lang else min(reversed(options), key=lambda one: one.mistakes(sentences[:200]))
+        start = (
+            options[0] if source == self.lang else min(reversed(options), key=lambda one: one.mistakes(sentences[:200]))
+        )
         tagger.tokenizers[self.lang] = start.taught(sentences)
         return tagger
 
     def quick_tagger(self, sentences: Sequence[Sentence]) -> tuple[Tagger, Json]:
         """A short run with no estimate, for suggestions."""
         labelled, base, source = self._labelled(sentences)
-        tagger = tagging.adapt(base, source, self.lang, to_examples(labelled), tagging.QUICK, self.seed, progress=self.progress)
+        tagger = tagging.adapt(
+            base, source, self.lang, to_examples(labelled), tagging.QUICK, self.seed, progress=self.progress
+        )
         return self._with_tokenizer(tagger, base, source, labelled), self._about(TAGGER, len(labelled), None)
 
     def tagger(self, sentences: Sequence[Sentence]) -> tuple[Tagger, Json]:
@@ -111,16 +120,34 @@ class FineTuning:
         kept, held = hold_out(labelled, _key, _HELD_OUT[TAGGER])
         trial, estimate = None, None
         if held:
-            trial = tagging.adapt(base, source, self.lang, to_examples(kept), tagging.TRIAL, self.seed, "Tagger: trial run", self.progress)
+            trial = tagging.adapt(
+                base, source, self.lang, to_examples(kept), tagging.TRIAL, self.seed, "Tagger: trial run", self.progress
+            )
             tag_scoring.calibrate(trial, held, self.lang)
-            before, analyses = tag_scoring.evaluate(base, held, source), trial.analyse([s.forms for s in held], self.lang)
+            before, analyses = (
+                tag_scoring.evaluate(base, held, source),
+                trial.analyse([s.forms for s in held], self.lang),
+            )
             after = tag_scoring.score(held, analyses)
             items = {
-                _key(s): [sum(w.tag == a.tag for w, a in zip(s.words, some, strict=True)), sum(bool(w.tag) for w in s.words)]
+                _key(s): [
+                    sum(w.tag == a.tag for w, a in zip(s.words, some, strict=True)),
+                    sum(bool(w.tag) for w in s.words),
+                ]
                 for s, some in zip(held, analyses, strict=True)
             }
             estimate = _estimate(len(kept), items, before.tags, after.tags, asdict(before), asdict(after))
-        tagger = tagging.adapt(base, source, self.lang, to_examples(labelled), tagging.FINAL, self.seed, "Tagger: all sentences", self.progress, trial)
+        tagger = tagging.adapt(
+            base,
+            source,
+            self.lang,
+            to_examples(labelled),
+            tagging.FINAL,
+            self.seed,
+            "Tagger: all sentences",
+            self.progress,
+            trial,
+        )
         return self._with_tokenizer(tagger, base, source, labelled), self._about(TAGGER, len(labelled), estimate)
 
     def tagger_curve(self, sentences: Sequence[Sentence]) -> list[tuple[int, float]]:
@@ -130,7 +157,9 @@ class FineTuning:
         curve = []
         for count in _counts(len(kept)) if held else []:
             stage = f"Learning curve: {count} sentences"
-            tagger = tagging.adapt(base, source, self.lang, to_examples(kept[:count]), tagging.QUICK, self.seed, stage, self.progress)
+            tagger = tagging.adapt(
+                base, source, self.lang, to_examples(kept[:count]), tagging.QUICK, self.seed, stage, self.progress
+            )
             curve.append((count, tag_scoring.evaluate(tagger, held, self.lang).tags))
         return curve
 
@@ -146,13 +175,23 @@ class FineTuning:
         kept, held, base, source = self._filled(entries)
         trial, estimate = None, None
         if held:
-            trial = inflection.adapt(base, source, self.lang, kept, inflection.TRIAL, self.seed, "Inflector: trial run", self.progress)
+            trial = inflection.adapt(
+                base, source, self.lang, kept, inflection.TRIAL, self.seed, "Inflector: trial run", self.progress
+            )
             form_scoring.calibrate(trial, self.lang, form_scoring.answer(trial, self.lang, held))
             answers = form_scoring.answer(trial, self.lang, held)
-            before, after = form_scoring.score(form_scoring.answer(base, source, held, kept)), form_scoring.score(answers)
-            items = {key: [int(filled.form in forms), 1] for key, (_, forms, filled) in zip(dict.fromkeys(map(_key, held)), answers, strict=False)}
+            before, after = (
+                form_scoring.score(form_scoring.answer(base, source, held, kept)),
+                form_scoring.score(answers),
+            )
+            items = {
+                key: [int(filled.form in forms), 1]
+                for key, (_, forms, filled) in zip(dict.fromkeys(map(_key, held)), answers, strict=False)
+            }
             estimate = _estimate(len(kept), items, before.accuracy, after.accuracy, asdict(before), asdict(after))
-        inflector = inflection.adapt(base, source, self.lang, entries, inflection.FINAL, self.seed, "Inflector: all forms", self.progress, trial)
+        inflector = inflection.adapt(
+            base, source, self.lang, entries, inflection.FINAL, self.seed, "Inflector: all forms", self.progress, trial
+        )
         return inflector, self._about(INFLECTOR, len(kept) + len(held), estimate)
 
     def inflector_curve(self, entries: Sequence[Entry]) -> list[tuple[int, float]]:
@@ -160,7 +199,9 @@ class FineTuning:
         curve = []
         for count in _counts(len(kept)) if held else []:
             stage = f"Learning curve: {count} forms"
-            inflector = inflection.adapt(base, source, self.lang, kept[:count], inflection.QUICK, self.seed, stage, self.progress)
+            inflector = inflection.adapt(
+                base, source, self.lang, kept[:count], inflection.QUICK, self.seed, stage, self.progress
+            )
             curve.append((count, form_scoring.score(form_scoring.answer(inflector, self.lang, held)).accuracy))
         return curve
 
@@ -171,4 +212,10 @@ def _counts(total: int) -> list[int]:
 
 def _estimate(trained_on: int, items: Json, accuracy_before: float, accuracy: float, before: Json, after: Json) -> Json:
     sizes = {"trained_on": trained_on, "held_out": len(items)}
-    return sizes | {"accuracy_before": accuracy_before, "accuracy": accuracy, "before": before, "after": after, "items": items}
+    return sizes | {
+        "accuracy_before": accuracy_before,
+        "accuracy": accuracy,
+        "before": before,
+        "after": after,
+        "items": items,
+    }

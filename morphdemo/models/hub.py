@@ -7,7 +7,7 @@ from huggingface_hub import HfApi, RepoFile, errors, snapshot_download
 
 from morphdemo import limits
 from morphdemo.errors import UserError
-from morphdemo.models.checkpoint import PUBLIC_FILES, TAGGER, TASKS, Model
+from morphdemo.models.checkpoint import PUBLIC_FILES, Model
 
 _PROBE_SECONDS = 4
 _APP_FILES = [
@@ -35,9 +35,13 @@ def download(name: str) -> Path:
     except _UNREACHABLE:
         online = False
     try:
-        return Path(snapshot_download(repository, revision=revision, allow_patterns=PUBLIC_FILES, local_files_only=not online))
+        return Path(
+            snapshot_download(repository, revision=revision, allow_patterns=PUBLIC_FILES, local_files_only=not online)
+        )
     except (errors.LocalEntryNotFoundError, *_UNREACHABLE):
-        raise UserError(f"{name} is not a folder here, has not been downloaded before, and the Hub does not answer.") from None
+        raise UserError(
+            f"{name} is not a folder here, has not been downloaded before, and the Hub does not answer."
+        ) from None
 
 
 def publish(model: Model, repository: str, public: bool = False, token: str | None = None) -> str:

@@ -50,7 +50,9 @@ def load_model(name: str | Path | Model) -> Model:
     if name in bundled():
         return bundled()[name]
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(@\S+)?", name):
-        raise UserError(f"{name} is not a folder, a Hub repository (OWNER/NAME) or a bundled model ({', '.join(bundled())}).")
+        raise UserError(
+            f"{name} is not a folder, a Hub repository (OWNER/NAME) or a bundled model ({', '.join(bundled())})."
+        )
     from morphdemo.models.hub import download  # slow to import, and seldom needed
 
     return open_folder(download(name), name)
@@ -79,7 +81,9 @@ class Library:
         if language is None and len(known) > 1:
             raise UserError("Say which language it is (--lang).")
         wanted = (language or next(iter(known))).strip()
-        code = next((code for code, name in known.items() if wanted.casefold() in (code.casefold(), name.casefold())), None)
+        code = next(
+            (code for code, name in known.items() if wanted.casefold() in (code.casefold(), name.casefold())), None
+        )
         code, name = (code, "") if code else languages.identify(wanted)
         for model in self.models:
             if code in model.languages(task):

@@ -46,7 +46,9 @@ class Pretraining:
     def _state_file(self, task: str) -> Path | None:
         return self.state / f"{task}.safetensors" if self.state else None
 
-    def _about(self, task: str, folder: str, langs: Sequence[str], training: str, credits: list[Json], scores: Json) -> Json:
+    def _about(
+        self, task: str, folder: str, langs: Sequence[str], training: str, credits: list[Json], scores: Json
+    ) -> Json:
         names = {row["lang"]: row["name"] for row in self.sources.table(folder, "languages.tsv")}
         inherited = self.base.config[task]["credits"] if self.base else []
         start = f"the model `{self.base.name}`" if self.base else "random weights"
@@ -58,7 +60,12 @@ class Pretraining:
         }
 
     def _treebank_credits(self, langs: Sequence[str]) -> list[Json]:
-        used = {name for row in self.sources.table(TAGGING, "languages.tsv") if row["lang"] in langs for name in row["treebanks"].split()}
+        used = {
+            name
+            for row in self.sources.table(TAGGING, "languages.tsv")
+            if row["lang"] in langs
+            for name in row["treebanks"].split()
+        }
         return [
             {"name": row["treebank"], "source": f"{row['repository']} {row['revision']}"}
             | {key: row[key] for key in ("licence", "contributors")}
@@ -69,7 +76,9 @@ class Pretraining:
     def tagger(self, progress: Progress = silent) -> tuple[Tagger, Json]:
         langs, recipe = self._choose(TAGGING), tagging.PRESETS[self.preset]
         sizes = self.base.tagger.network.sizes if self.base else recipe.sizes
-        sizes = replace(sizes, architecture=_architecture(self.architecture, sizes.architecture, ARCHITECTURES, self.base))
+        sizes = replace(
+            sizes, architecture=_architecture(self.architecture, sizes.architecture, ARCHITECTURES, self.base)
+        )
         recipe = replace(recipe, sizes=sizes, schedule=self._schedule(recipe.schedule))
         sentences = {lang: self.sources.sentences(lang, "train") for lang in langs}
         if empty := [lang for lang in langs if not any(word.tag for s in sentences[lang] for word in s.words)]:
@@ -101,8 +110,10 @@ class Pretraining:
         langs, recipe = self._choose(INFLECTION), inflection.PRESETS[self.preset]
         sizes = self.base.inflector.network.sizes if self.base else recipe.sizes
         architecture = _architecture(self.architecture, sizes.architecture, list(inflection.ARCHITECTURES), self.base)
-        recipe = replace(recipe, sizes=replace(sizes, architecture=architecture), schedule=self._schedule(recipe.schedule))
-        data = {lang: self.sources.inflection(lang) for lang in langs}
+        recipe = replace(
+            recipe, sizes=replace(sizes, architecture=architecture), schedule=self._schedule(recipe.schedule)
+        )
+        data = {lang: self.sources.inflection(lang, common_verbs=bool(self.base)) for lang in langs}
         network = inflection.pretrain_network(
             {lang: source.entries for lang, source in data.items()},
             {lang: source.marks for lang, source in data.items()},
@@ -111,18 +122,24 @@ class Pretraining:
             progress,
             self._state_file(INFLECTOR),
         )
-        evidence = {lang: Evidence(s.entries, s.tables, {entry.cell for entry in s.entries}) for lang, s in data.items()}
+        evidence = {
+            lang: Evidence(s.entries, s.tables, {entry.cell for entry in s.entries}) for lang, s in data.items()
+        }
         orthographies = {lang: Orthography(alphabet(decomposed(s.entries)), s.marks) for lang, s in data.items()}
         inflector, scores = Inflector(network, orthographies, learn_shapes(evidence, progress)), {}
         for done, lang in enumerate(langs, 1):
-            form_scoring.calibrate(inflector, lang, form_scoring.answer(inflector, lang, self.sources.entries(lang, "dev")))
+            form_scoring.calibrate(
+                inflector, lang, form_scoring.answer(inflector, lang, self.sources.entries(lang, "dev"))
+            )
             if test := self.sources.entries(lang, "test"):
                 result = asdict(form_scoring.score(form_scoring.answer(inflector, lang, test)))
                 scores[lang] = {key: result[key] for key in ("forms", "accuracy", "edit_distance")}
             progress(Update("Calibration", done, len(langs), 0))
         training = f"The {architecture} architecture, trained for {recipe.schedule.steps:,} steps"
         credits = self._treebank_credits([lang for lang in langs if data[lang].from_treebank])
-        return inflector, self._about(INFLECTOR, INFLECTION, langs, training, credits + [_UNIMORPH] * self._uses_unimorph(True), scores)
+        return inflector, self._about(
+            INFLECTOR, INFLECTION, langs, training, credits + [_UNIMORPH] * self._uses_unimorph(True), scores
+        )
 
     def run(self, task: str, out: Path, progress: Progress = silent) -> Model:
         part, about = self.tagger(progress) if task == TAGGER else self.inflector(progress)

@@ -10,7 +10,7 @@ from morphdemo.formats import conllu, paradigms
 from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import read_lines
 from morphdemo.formats.sentences import Sentence
-from morphdemo.inflection.treebank_forms import dictionary_marks, missing_paradigms
+from morphdemo.inflection.treebank_forms import common_verb_forms, dictionary_marks, missing_paradigms
 
 TAGGING, INFLECTION = "tagging", "inflection"
 
@@ -53,7 +53,7 @@ class Sources:
         path = self.file(INFLECTION, lang, split)
         return paradigms.read(path) if path else []
 
-    def inflection(self, lang: str) -> InflectionSource:
+    def inflection(self, lang: str, common_verbs: bool = False) -> InflectionSource:
         """Everything that may teach a language's inflector, less what its dev and test files ask."""
         asked = [entry for split in ("dev", "test", "tables-test") for entry in self.entries(lang, split)]
         cells = {(entry.lemma, entry.cell) for entry in asked}
@@ -62,5 +62,8 @@ class Sources:
         if not entries:
             raise UserError(f"{self.folder} has no training forms for {lang}.")
         sentences = self.sentences(lang, "train") if lang in self.families(TAGGING) else []
-        words = missing_paradigms(sentences, entries, {entry.lemma for entry in asked})
+        lemmas = {entry.lemma for entry in asked}
+        words = missing_paradigms(sentences, entries, lemmas) + (
+            common_verb_forms(sentences, entries, lemmas) if common_verbs else []
+        )
         return InflectionSource(entries + words, tables, words, dictionary_marks(sentences, entries))

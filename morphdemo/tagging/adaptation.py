@@ -1,16 +1,21 @@
 """Adapting a pretrained tagger to a new language."""
 
+import copy
 import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
+from statistics import fmean
 
 import torch
 
 from morphdemo.formats.spelling import fold
 from morphdemo.formats.tags import Tag, format_feats
+from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
+from morphdemo.tagging.affix_model import MOST_WORDS, learn_affixes
 from morphdemo.tagging.augmentation import NonceWords
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.lemmas import WordMemory
@@ -21,22 +26,23 @@ from morphdemo.tagging.vocabulary import Scheme, build_vocabulary, parts_of
 
 _PROBE_WORDS = 500
 _WINDOW = 16
+_USUAL_WORDS = 3_500
+_RARELY = 10
 _MOST_TAGS = 600  # beyond the project's own
 
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 200
+    steps: int  # for about 100 sentences
     words: int = 200
-    rate: float = 1.5e-3
-    optimiser: str = "adam"
-    embedding_rate: float = 4
+    rate: float = 8e-4
+    embedding_rate: float = 10
     dropout: float = 0.3
-    affix_dropout: float = 0.4
-    word_dropout: float = 0.1
-    nonce: float = 0.3
-    unseen: float = 0.1
-    weight_decay: float = 0.0
+    nonce: float = 0.15
+    anchor: float = 0.1  # how far the weights are drawn back to the base's
+
+
+TRIAL, FINAL, QUICK = Settings(160), Settings(220), Settings(70, rate=1.3e-3)
 
 
 def source_fits(tagger: Tagger, examples: Sequence[Example], langs: Sequence[str]) -> dict[str, float]:
@@ -70,10 +76,9 @@ def _profile(tags: Mapping[Tag, float]) -> dict[str, float]:
     return defaultdict(float, {part: count / total for part, count in shares.items()})
 
 
-def _scheme(lang: str, examples: Sequence[Example], source: Scheme, unseen: float) -> Scheme:
+def _scheme(lang: str, examples: Sequence[Example], source: Scheme) -> Scheme:
     """The project's own tags, and tags it has not met yet that use only its features."""
     own = count_tags(examples)
-    whole = bool(own)
     values: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for tag in own:
         for name, value in tag.features.items():
@@ -84,36 +89,49 @@ def _scheme(lang: str, examples: Sequence[Example], source: Scheme, unseen: floa
         for name in features:
             seen = values[tag.upos, name]
             for value, times in seen.items():
-                guessed[Tag(tag.upos, format_feats({**features, name: value}))] += count**0.5 * times / seen.total() / len(features)
+                guessed[Tag(tag.upos, format_feats({**features, name: value}))] += (
+                    count**0.5 * times / seen.total() / len(features)
+                )
     names, sizes = {name for _, name in values}, Counter(tag.upos for tag in own.elements())
     shapes = {(tag.upos, *tag.features) for tag in own}
     total = sum(source.tags.values())
+    rarely = _RARELY * (5 if source.lang == lang else 1)
     for tag, frequency in source.tags.items():
         # A feature is missing from the scheme once a part of speech has often been seen without it.
         kept = {
             name: value
             for name, value in tag.features.items()
-            if not whole or (tag.upos, name) in values or name in names and sizes[tag.upos] < 10
+            if (tag.upos, name) in values or sizes[tag.upos] < rarely and (name in names or source.lang == lang)
         }
         familiar = (tag.upos, *kept) in shapes or sizes[tag.upos] < 30
         guessed[Tag(tag.upos, format_feats(kept))] += (500 if familiar else 50) * frequency / total
-    likeliest = sorted(guessed, key=lambda tag: -guessed[tag])[:_MOST_TAGS]
-    tags = {tag: own[tag] + unseen * min(guessed.get(tag, 0), 3) for tag in [*own, *likeliest]}
-    tags |= {tag: 1.0 for e in examples for i in e.partial if (tag := e.tags[i]) and tag.upos not in {t.upos for t in tags}}
+    likeliest = sorted(guessed, key=lambda tag: -guessed[tag])[: None if source.lang == lang else _MOST_TAGS]
+    tags = {tag: own[tag] + 0.15 * min(guessed.get(tag, 0), 3) for tag in [*own, *likeliest]}
+    tags |= {
+        tag: 1.0 for e in examples for i in e.partial if (tag := e.tags[i]) and tag.upos not in {t.upos for t in tags}
+    }
     edits, source_total = count_edits(examples), sum(source.edits.values())
     letters = set(fold("".join(form for example in examples for form in example.forms)))
     borrowed = {edit: 0.1 + 300 * n / source_total for edit, n in source.edits.items() if letters.issuperset(edit[1:])}
-    return Scheme(lang, tags, {edit: edits[edit] + borrowed.get(edit, 0) for edit in [*edits, *borrowed]}, 1.4, 1.5)
+    if source.lang == lang:  # the model knows far more of this language than the project shows yet
+        borrowed = source.edits
+    return Scheme(lang, tags, {edit: edits[edit] + borrowed.get(edit, 0) for edit in [*edits, *borrowed]}, 1.6, 1.5)
 
 
-def prepare(base: Tagger, source: str, lang: str, examples: Sequence[Example], unseen: float = 0.1) -> Tagger:
+def _prepare(base: Tagger, source: str, lang: str, examples: Sequence[Example]) -> tuple[TaggerNetwork, Scheme]:
     """The base with inventories for the project's letters and labels, standing in the source's place."""
-    scheme = _scheme(lang, examples, base.schemes[source], unseen)
-    old = base.network.vocabulary
+    scheme, old = _scheme(lang, examples, base.schemes[source]), base.network.vocabulary
     letters = {*old.letters, *fold("".join(form for example in examples for form in example.forms))}
     vocabulary = build_vocabulary({lang: scheme}, letters, rare=1)
-    vocabulary = replace(vocabulary, parts=sorted({*old.parts, *vocabulary.parts}))
-    return Tagger(base.network.with_vocabulary(vocabulary, {lang: source}), {lang: scheme})
+    needed = {part for tag in scheme.tags for part in parts_of(tag)}
+    vocabulary = replace(vocabulary, parts=sorted(needed.intersection(old.parts).union(vocabulary.parts)))
+    return base.network.with_vocabulary(vocabulary, {lang: source}), scheme
+
+
+def _accuracy(tagger: Tagger, lang: str, examples: Sequence[Example]) -> float:
+    gold = (tag for example in examples for tag in example.tags)
+    labels = tagger.label([example.forms for example in examples], lang)
+    return fmean(tag == guess for tag, (guess, _) in zip(gold, labels, strict=True) if tag)
 
 
 def adapt(
@@ -125,23 +143,43 @@ def adapt(
     seed: int = 0,
     stage: str = "Training the tagger",
     progress: Progress = silent,
+    trial: Tagger | None = None,
 ) -> Tagger:
-    tagger = prepare(base, source, lang, examples, settings.unseen)
-    network = tagger.network
-    network.dropout, network.affix_dropout = settings.dropout, settings.affix_dropout
-    network.word_dropout = settings.word_dropout
-    candidates, nonce = Candidates(tagger.schemes[lang], network.vocabulary), NonceWords(examples)
-
+    """`trial` is a run on most of the examples: it lends its calibration, and its weights are averaged in."""
+    network, scheme = _prepare(base, source, lang, examples)
+    start, candidates, nonce = copy.deepcopy(network), Candidates(scheme, network.vocabulary), NonceWords(examples)
+    network.dropout, network.affix_dropout, network.word_dropout = settings.dropout, 0.4, 0.1
+    words = sum(len(example.forms) for example in examples)
+    # Up to 100 long sentences take the same time; beyond, steps and batches both grow.
+    growth = min(words / 1_000, 1) ** 0.4 if words < _USUAL_WORDS else min((words / _USUAL_WORDS) ** 0.4, 4)
     weights = [max(len(example.forms), _WINDOW) for example in examples]
     mean = sum(w * min(len(e.forms), _WINDOW) for w, e in zip(weights, examples, strict=True)) / sum(weights)
-    count = 4 * math.ceil(settings.words / mean / 4)
+    count, cumulative = 4 * math.ceil(settings.words * growth / mean / 4), list(accumulate(weights))
 
     def loss(rng: random.Random) -> torch.Tensor:
         # Even lengths waste no time on padding.
-        drawn = [example.window(_WINDOW, rng) for example in rng.choices(examples, weights, k=count)]
-        drawn = [nonce.disguise(example, settings.nonce, rng) for example in drawn]
-        return batch_loss(network, [Portion(drawn, 0, candidates)])
+        drawn = [example.window(_WINDOW, rng) for example in rng.choices(examples, cum_weights=cumulative, k=count)]
+        return batch_loss(network, [Portion([nonce.disguise(e, settings.nonce, rng) for e in drawn], 0, candidates)])
 
-    schedule = Schedule(settings.steps, settings.rate, settings.optimiser, settings.weight_decay, 0.1, seed, settings.embedding_rate)
-    train(network, loss, schedule, stage, progress)
-    return Tagger(network, tagger.schemes, memory=WordMemory.of(examples))
+    known = source == lang  # then most of what it needs is there already, and must not be lost
+    rate, steps = settings.rate * (0.25 if known else max(growth, 1)), max(round(settings.steps * growth), 50)
+    train(
+        network,
+        loss,
+        Schedule(steps, rate, "adam", 0, 0.1, seed + bool(trial), settings.embedding_rate),
+        stage,
+        progress,
+    )
+    if trial:
+        blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
+        scheme.temperature, scheme.lemma_temperature = (
+            trial.schemes[lang].temperature,
+            trial.schemes[lang].lemma_temperature,
+        )
+    blend(network, start, 0.3 if known else settings.anchor / max(growth, 1) ** 2)
+    tagger = Tagger(network, {lang: scheme}, memory=WordMemory.of(examples))
+    if words < MOST_WORDS and not known and count_tags(examples):
+        # The nearer the source, the less a model that knows only these sentences has to add.
+        weight = max(0.1, min(1.1, 1.5 - 1.8 * _accuracy(Tagger(start, tagger.schemes), lang, examples)))
+        tagger.affix_model = learn_affixes(examples, candidates, network.tag_vectors(candidates).detach(), weight)
+    return tagger

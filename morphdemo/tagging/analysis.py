@@ -47,7 +47,8 @@ class Analysis:
                 "feats": {name: round(self.values[name][value], 4) for name, value in features.items()},
             },
             "runners_up": [
-                {"upos": tag.upos, "feats": tag.features, "confidence": round(chance, 4)} for tag, chance in self.runners_up
+                {"upos": tag.upos, "feats": tag.features, "confidence": round(chance, 4)}
+                for tag, chance in self.runners_up
             ],
             "alternatives": {
                 name: {value: round(chance, 4) for value, chance in values.items()}
@@ -75,12 +76,16 @@ class Marginals:
         top = probabilities.topk(min(RUNNERS_UP + 1, len(self.tags)))
         marginals = (probabilities @ self.has).clamp(max=1)
         results = []
-        for chosen, ids, chances, (lemma, sure) in zip(best.tolist(), top.indices.tolist(), top.values.tolist(), lemmas, strict=True):
+        for chosen, ids, chances, (lemma, sure) in zip(
+            best.tolist(), top.indices.tolist(), top.values.tolist(), lemmas, strict=True
+        ):
             others = [(self.tags[i], p) for i, p in zip(ids, chances, strict=True) if i != chosen and p > _NEGLIGIBLE]
             values = {name: {value: 0.0} for name, value in self.values[chosen].items()}
             results.append(Analysis(self.tags[chosen], chances[0], lemma, sure, others, values))
         # A feature's absence is worth listing only where its presence is possible.
-        shown = (marginals > _NEGLIGIBLE) & ~(self.absent & (marginals > 1 - _NEGLIGIBLE)) | self.has[best].bool() & ~self.absent
+        shown = (marginals > _NEGLIGIBLE) & ~(self.absent & (marginals > 1 - _NEGLIGIBLE)) | self.has[
+            best
+        ].bool() & ~self.absent
         words, columns = shown.nonzero(as_tuple=True)
         chances, order = marginals[words, columns].sort(descending=True, stable=True)
         for word, column, chance in zip(words[order].tolist(), columns[order].tolist(), chances.tolist(), strict=True):
@@ -118,7 +123,15 @@ def as_table(tagged: Iterable[Tagged]) -> tuple[list[str], Iterator[list[object]
     words = []  # only what the table shows is kept, as all must be read before the columns are known
     for number, one in enumerate(tagged, 1):
         for word, a in zip(one.sentence.words, one.analyses, strict=True):
-            start = (number, one.lang, int(word.id), word.form, round(a.confidence, 3), a.lemma, round(a.lemma_confidence, 3))
+            start = (
+                number,
+                one.lang,
+                int(word.id),
+                word.form,
+                round(a.confidence, 3),
+                a.lemma,
+                round(a.lemma_confidence, 3),
+            )
             words.append((start, a.tag, array("f", (a.values[name][value] for name, value in a.tag.values.items()))))
     names = sorted({name for tag in {tag for _, tag, _ in words} for name in tag.features}, key=str.lower)
     heading = ["sentence", "language", "word", "form", "tag confidence"]

@@ -61,7 +61,10 @@ class TableWords:
         self.weights = [0.3 if "Mood=Sub" in t.feats else 3 if "Tense=Pres" in t.feats else 1 for t, _ in self.personal]
         self.pronouns = _subject_pronouns(sentences)
         self.predicates = [
-            (e, i) for e in examples for i, tag in enumerate(e.tags) if tag and tag.upos == "VERB" and "Person" in tag.feats
+            (e, i)
+            for e in examples
+            for i, tag in enumerate(e.tags)
+            if tag and tag.upos == "VERB" and "Person" in tag.feats
         ]
 
     def substitute(self, example: Example, rng: random.Random) -> Example:

@@ -1,15 +1,14 @@
 """Words and labels as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from morphdemo.formats.spelling import compose, fold, romanise
+from morphdemo.formats.spelling import compose
 from morphdemo.formats.tags import Tag
-from morphdemo.learning.layers import Integers, starts_of
+from morphdemo.learning.layers import starts_of
 from morphdemo.tagging.lemma_edits import CASINGS
 from morphdemo.tagging.vocabulary import Scheme, Vocabulary, parts_of
 

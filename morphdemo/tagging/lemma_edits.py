@@ -20,7 +20,9 @@ BASIC_EDITS = [KEEP, DROP, *CASINGS]
 
 
 def apply_edits(form: str, edits: Sequence[str]) -> str:
-    letters = [letter + edit[1:] if edit[0] == KEEP else edit[1:] for letter, edit in zip(form, edits[1:], strict=False)]
+    letters = [
+        letter + edit[1:] if edit[0] == KEEP else edit[1:] for letter, edit in zip(form, edits[1:], strict=False)
+    ]
     return CASINGS[edits[-1]](edits[0][1:] + "".join(letters)) or form
 
 

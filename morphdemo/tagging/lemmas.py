@@ -15,7 +15,7 @@ from morphdemo.tagging.lemma_edits import KEEP, apply_edits, find_edits
 from morphdemo.tagging.perceptron import hashed
 from morphdemo.tagging.training import Example
 
-KNOWN_LEMMA, KNOWN_PATTERN, KNOWN_PAIR = 3.0, 3.0, 4.0  # in nats
+KNOWN_LEMMA, KNOWN_PATTERN, KNOWN_PAIR = 7.0, 4.0, 6.0  # in nats
 _BEAM = 24
 
 Choices = Sequence[tuple[str, float]]  # one letter's likeliest edits, with log-probabilities
@@ -97,11 +97,12 @@ def choose_lemmas(
             (apply_edits(form, best[start : start + len(form) + 2]), chance)
             for form, start, chance in zip(spellings, starts, chances, strict=True)
         ]
-    return [(compose(form), 0.5) if len(s) == LONGEST_WORD else one for form, s, one in zip(forms, spellings, found, strict=True)]
+    return [
+        (compose(form), 0.5) if len(s) == LONGEST_WORD else one
+        for form, s, one in zip(forms, spellings, found, strict=True)
+    ]
 
 
 def _best(scores: dict[str, float], temperature: float) -> tuple[str, float]:
     lemma = max(scores, key=scores.__getitem__)
     return lemma, 1 / sum(math.exp((score - scores[lemma]) / temperature) for score in scores.values())
-
-LemmaMemory = WordMemory

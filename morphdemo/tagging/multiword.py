@@ -93,8 +93,16 @@ def option(rule: Rule, token: str, before: str, after: str) -> Option:
         context = (f"<{before}", f">{after}", f"<{before[-2:]}~", f">{after[-2:]}~", f"^{token[0].isupper()}", "")
         return Option(2.0, hashed(f"{key}={name}{feature}" for feature in context))
     host, kind = rule.host(key), f"{bool(rule.prefix)}{'-' in rule.suffix}{rule.unstress}"
-    shared = [*(f"~{host[-n:]}" for n in (1, 2, 3, 4)), f"{host[:2]}~", f"={host}", f"<{before}", f"#{min(len(host), 5)}"]
+    shared = [
+        *(f"~{host[-n:]}" for n in (1, 2, 3, 4)),
+        f"{host[:2]}~",
+        f"={host}",
+        f"<{before}",
+        f"#{min(len(host), 5)}",
+    ]
     shared.append(f"^{token[0].isupper() and bool(before)}")
     own = ("", f"={key}", f"~{host[-1:]}", f"~{host[-2:]}", f"{host[:1]}~", f"{host[:2]}~")
     stacked = rule.unstress and len(rule.words) > 2
-    return Option(8.0 if stacked else -1.0, hashed([*(kind + f for f in shared), *(rule.suffix + name + f for f in own)]))
+    return Option(
+        8.0 if stacked else -1.0, hashed([*(kind + f for f in shared), *(rule.suffix + name + f for f in own)])
+    )

@@ -7,7 +7,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from morphdemo.learning.layers import BiLSTM, Integers, Ragged, carry_over, device_of, embedding, on_device, spread, starts_of
+from morphdemo.learning.layers import (
+    BiLSTM,
+    Integers,
+    Ragged,
+    carry_over,
+    device_of,
+    embedding,
+    on_device,
+    spread,
+    starts_of,
+)
 from morphdemo.learning.spellings import Spellings
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.vocabulary import Vocabulary
@@ -49,7 +59,9 @@ class TaggerNetwork(nn.Module):
         self.affixes = nn.EmbeddingBag(sizes.affix_rows or 1, sizes.affix, mode="sum")
         nn.init.zeros_(self.affixes.weight)
         self.word_in = nn.Linear(word + sizes.affix, word)
-        self.word_mix = nn.Sequential(nn.LayerNorm(word), nn.Linear(word, 2 * word), nn.GELU(), nn.Linear(2 * word, word))
+        self.word_mix = nn.Sequential(
+            nn.LayerNorm(word), nn.Linear(word, 2 * word), nn.GELU(), nn.Linear(2 * word, word)
+        )
         self.norms = nn.ModuleList(nn.LayerNorm(word) for _ in range(sizes.sentence_layers + 1))
         self.readers = nn.ModuleList(BiLSTM(word, word) for _ in range(sizes.sentence_layers))
         self.hidden = nn.Linear(word, word + sizes.tag)

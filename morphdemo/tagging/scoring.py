@@ -107,4 +107,6 @@ def calibrate(tagger: Tagger, sentences: Sequence[Sentence], lang: str) -> None:
         return -sum(math.log(max(chance, 1e-3)) for chance in chances)
 
     scheme.temperature = best_temperature(tag_loss, len(set(rows)), scheme.temperature)
-    scheme.lemma_temperature = best_temperature(lemma_loss, sum(w.lemma != BLANK for w in words), scheme.lemma_temperature)
+    scheme.lemma_temperature = best_temperature(
+        lemma_loss, sum(w.lemma != BLANK for w in words), scheme.lemma_temperature
+    )

@@ -1,7 +1,6 @@
 """A trained tagger: language identification, tags and lemmas."""
 
 import copy
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,9 +14,9 @@ from torch import Tensor
 from morphdemo.formats.tags import Tag
 from morphdemo.learning.layers import Integers, fast_dtype, spread, starts_of
 from morphdemo.learning.spellings import spell
+from morphdemo.tagging.affix_model import AffixModel, features
 from morphdemo.tagging.analysis import Analysis, Marginals
-from morphdemo.tagging.encoding import LONGEST_WORD, Candidates, readable
-from morphdemo.tagging.lemma_edits import apply_edits
+from morphdemo.tagging.encoding import Candidates, readable
 from morphdemo.tagging.lemmas import WordMemory, choose_lemmas
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.tokenizer import Tokenizer
@@ -74,6 +73,7 @@ class Tagger:
     schemes: dict[str, Scheme]
     tokenizers: dict[str, Tokenizer] = field(default_factory=dict)
     memory: WordMemory | None = None
+    affix_model: AffixModel | None = None
     _heads: dict[str, Head] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -137,6 +137,8 @@ class Tagger:
             places = spread(starts_of(lengths)[block], lengths[block])
             vectors = reading.vectors.index_select(0, torch.from_numpy(reading.types[places]))
             states[places] = self._fast.read_sentences(vectors, lengths[block], np.full(len(block), treebank))
+        if self.affix_model:
+            states += self.affix_model(features(reading.spellings, reading.types, lengths)).to(states.dtype)
         return states
 
     @torch.inference_mode()

@@ -67,7 +67,13 @@ def _gaps(text: str, atoms: Sequence[Span]) -> Iterator[tuple[int, Option]]:
         a, b = fold(pieces[i]), fold(pieces[i + 1])
         pair = f"{left[0]} {right[0]}"
         features = (
-            *(f"0 {pair}", f"1 {left} {right}", f"2 {ll[0]} {pair}", f"3 {pair} {rr[0]}", f"4 {ll} {left} {right} {rr}"),
+            *(
+                f"0 {pair}",
+                f"1 {left} {right}",
+                f"2 {ll[0]} {pair}",
+                f"3 {pair} {rr[0]}",
+                f"4 {ll} {left} {right} {rr}",
+            ),
             *(f"5 {a} {right[0]} {rr[0]}", f"6 {ll[0]} {left[0]} {b}", f"7 {left} {right} {rr[0]} {next_word}"),
             *(f"8 {fold(before)} {a} {right[0]}", f"9 {left[0]} {b} {fold(after)}", f"10 {a} {b}"),
         )

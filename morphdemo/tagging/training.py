@@ -44,8 +44,11 @@ def to_example(sentence: Sentence) -> Example:
         [readable(word.form) for word in words],
         [word.tag for word in words],
         [
-            compose(word.lemma) if word.lemma != BLANK and len(word.form + word.lemma) <= 1.5 * LONGEST_WORD
-            and len(word.form) <= LONGEST_WORD else None
+            compose(word.lemma)
+            if word.lemma != BLANK
+            and len(word.form + word.lemma) <= 1.5 * LONGEST_WORD
+            and len(word.form) <= LONGEST_WORD
+            else None
             for word in words
         ],
     )
@@ -100,7 +103,9 @@ def batch_loss(network: TaggerNetwork, portions: Sequence[Portion]) -> Tensor:
         [ids.setdefault((form, p.treebank * universal), len(ids)) for e in p.examples for form in e.forms]
         for p in portions
     ]
-    words = network.read_words(spell([form for form, _ in ids], network.vocabulary.letter_ids), np.array([t for _, t in ids]))
+    words = network.read_words(
+        spell([form for form, _ in ids], network.vocabulary.letter_ids), np.array([t for _, t in ids])
+    )
     device = words.vectors.device
     vectors = words.vectors.index_select(0, torch.tensor([i for some in types for i in some], device=device))
     lengths = np.array([len(e.forms) for p in portions for e in p.examples])

@@ -52,7 +52,9 @@ class Access:
     uploads: dict[str, set[Visitor]] = field(default_factory=lambda: defaultdict(set))
 
     def log_in(self, name: str, password: str) -> bool:
-        return 0 < len(name.strip()) <= limits.NAME_LETTERS and secrets.compare_digest(password.encode(), self.password.encode())
+        return 0 < len(name.strip()) <= limits.NAME_LETTERS and secrets.compare_digest(
+            password.encode(), self.password.encode()
+        )
 
     async def identify(self, request: Request) -> Visitor | None:
         if self.mode == Mode.LOCAL:
@@ -67,9 +69,15 @@ class Access:
     def refusal(self, request: Request) -> str | None:
         origin = urlsplit(request.headers.get("origin", "")).hostname
         # Other web sites can point a name of theirs at 127.0.0.1, or post to it from the user's browser.
-        if self.mode == Mode.LOCAL and not (request.url.hostname in _LOOPBACK and ("origin" not in request.headers or origin in _LOOPBACK)):
+        if self.mode == Mode.LOCAL and not (
+            request.url.hostname in _LOOPBACK and ("origin" not in request.headers or origin in _LOOPBACK)
+        ):
             return "This app answers on localhost only. Start it with --share to work with others."
-        if request.method == "POST" and request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and self._has_identity(request):
+        if (
+            request.method == "POST"
+            and request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            and self._has_identity(request)
+        ):
             return "Other sites may not act in your name."
         return "Not available." if _CLOSED.match(request.scope["path"]) else None
 
@@ -85,7 +93,9 @@ class Access:
 def visitor_of(request: Request) -> Visitor:
     visitor: Visitor | None = request.scope.get("state", {}).get("visitor")
     if visitor is None:
-        raise UserError("You are not logged in, or your browser blocks this page's cookie. Reload it in a tab of its own.")
+        raise UserError(
+            "You are not logged in, or your browser blocks this page's cookie. Reload it in a tab of its own."
+        )
     return visitor
 
 
@@ -112,7 +122,9 @@ class Guard:
                 if access.mode == Mode.SPACE and path == "/":
                     token = request.cookies[_COOKIE] if visitor else secrets.token_urlsafe(32)
                     # Spaces are shown in a frame on another site.
-                    cookie = f"{_COOKIE}={token}; Max-Age=31536000; Path=/; HttpOnly; Secure; SameSite=None; Partitioned"
+                    cookie = (
+                        f"{_COOKIE}={token}; Max-Age=31536000; Path=/; HttpOnly; Secure; SameSite=None; Partitioned"
+                    )
                     MutableHeaders(scope=message).append("set-cookie", cookie)
             elif visitor and status == 200 and path == "/gradio_api/upload" and message.get("body"):
                 for upload in json.loads(message["body"]):

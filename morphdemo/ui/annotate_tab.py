@@ -26,11 +26,22 @@ _UNREVIEWED = [
 
 def _text_inputs(name: str) -> list[Any]:
     with gr.Row():
-        text = gr.Textbox(label="Text", lines=5, max_lines=10, placeholder="Paste raw text or CoNLL-U", scale=2, elem_id=f"{name}-text")
+        text = gr.Textbox(
+            label="Text",
+            lines=5,
+            max_lines=10,
+            placeholder="Paste raw text or CoNLL-U",
+            scale=2,
+            elem_id=f"{name}-text",
+        )
         file = gr.File(label="Or a file", height=165, elem_id=f"{name}-file")
     with gr.Row():
         layout = gr.Radio(LAYOUTS, value=Layout.PROSE.value, label="How the text is laid out", scale=2)
-        keep = gr.Checkbox(True, label="Labels in CoNLL-U are reviewed", info="Untick for a tagger's output: its labels are then dropped.")
+        keep = gr.Checkbox(
+            True,
+            label="Labels in CoNLL-U are reviewed",
+            info="Untick for a tagger's output: its labels are then dropped.",
+        )
     return [text, file, layout, keep]
 
 
@@ -41,9 +52,18 @@ class AnnotateTab:
         self.grid = view("grid")
         with gr.Accordion("Start a project", open=True, elem_id="start") as self.start:
             with gr.Row():
-                self.language = gr.Textbox(label="Language", placeholder="Any name or code: Galician, fo, …", max_lines=1, elem_id="new-language")
-                relatives = sorted({*site.library.languages(TAGGER).values(), *site.library.languages(INFLECTOR).values()})
-                relative = gr.Dropdown([_NO_RELATIVE, *relatives], value=_NO_RELATIVE, label="Nearest relative", elem_id="new-relative")
+                self.language = gr.Textbox(
+                    label="Language",
+                    placeholder="Any name or code: Galician, fo, …",
+                    max_lines=1,
+                    elem_id="new-language",
+                )
+                relatives = sorted(
+                    {*site.library.languages(TAGGER).values(), *site.library.languages(INFLECTOR).values()}
+                )
+                relative = gr.Dropdown(
+                    [_NO_RELATIVE, *relatives], value=_NO_RELATIVE, label="Nearest relative", elem_id="new-relative"
+                )
                 name = gr.Textbox(label="Project name", placeholder="The language's name", max_lines=1)
             new_text = _text_inputs("new")
             create = gr.Button("Start the project", variant="primary")
@@ -53,11 +73,22 @@ class AnnotateTab:
                 add = gr.Button("Add to the project")
             with gr.Accordion("Export", open=False):
                 with gr.Row():
-                    unreviewed = gr.Radio(_UNREVIEWED, value=exchange.BLANKED, label="Words that nobody has reviewed", scale=3)
+                    unreviewed = gr.Radio(
+                        _UNREVIEWED, value=exchange.BLANKED, label="Words that nobody has reviewed", scale=3
+                    )
                     mine = gr.Checkbox(label="Only my own labels")
                 with gr.Row():
-                    for kind, title in (("conllu", "CoNLL-U"), ("xlsx", "xlsx"), ("csv", "CSV"), ("zip", "the whole project")):
-                        on_download(gr.Button(f"Export {title}"), lambda v, *rest, kind=kind: self.export(v, kind, *rest), [self.project, unreviewed, mine])
+                    for kind, title in (
+                        ("conllu", "CoNLL-U"),
+                        ("xlsx", "xlsx"),
+                        ("csv", "CSV"),
+                        ("zip", "the whole project"),
+                    ):
+                        on_download(
+                            gr.Button(f"Export {title}"),
+                            lambda v, *rest, kind=kind: self.export(v, kind, *rest),
+                            [self.project, unreviewed, mine],
+                        )
         with gr.Accordion("Rename, archive or import a project", open=False):
             with gr.Row(equal_height=True):
                 new_name = gr.Textbox(label="New name", max_lines=1, scale=2)
@@ -68,21 +99,55 @@ class AnnotateTab:
             whole = gr.File(label="Import a whole project (.zip)", height=120, elem_id="project-file")
         # Each of these returns the name of the project to show next.
         self.changes = [
-            on([create.click], self.create, [self.language, name, relative, *new_text], [self.project, self.language, name, *new_text[:2]], show_progress="minimal"),
-            on([add.click], self.add, [self.project, *more_text], [self.project, *more_text[:2]], show_progress="minimal"),
+            on(
+                [create.click],
+                self.create,
+                [self.language, name, relative, *new_text],
+                [self.project, self.language, name, *new_text[:2]],
+                show_progress="minimal",
+            ),
+            on(
+                [add.click],
+                self.add,
+                [self.project, *more_text],
+                [self.project, *more_text[:2]],
+                show_progress="minimal",
+            ),
             on([rename.click], self.rename, [self.project, new_name], [self.project]),
-            on([put_away.click], lambda visitor, name: self.set_archived(visitor, name, True), [self.project], [self.project]),
-            on([bring_back.click], lambda visitor, name: self.set_archived(visitor, name, False), [self.archived], [self.project]),
+            on(
+                [put_away.click],
+                lambda visitor, name: self.set_archived(visitor, name, True),
+                [self.project],
+                [self.project],
+            ),
+            on(
+                [bring_back.click],
+                lambda visitor, name: self.set_archived(visitor, name, False),
+                [self.archived],
+                [self.project],
+            ),
             on([whole.upload], self.restore, [whole], [self.project, whole], show_progress="minimal"),
         ]
 
     def opened(self, visitor: Visitor, project: Project | None) -> Json | None:
         return {"project": project.id, "author": visitor.author, "opened": time.time()} if project else None
 
-    def create(self, visitor: Visitor, language: str, name: str, relative: str, text: str, file: str | None, layout: str, keep: bool) -> tuple[Any, ...]:
+    def create(
+        self,
+        visitor: Visitor,
+        language: str,
+        name: str,
+        relative: str,
+        text: str,
+        file: str | None,
+        layout: str,
+        keep: bool,
+    ) -> tuple[Any, ...]:
         library, (lang, _) = self.site.library, languages.identify(language or "")
         taggers = library.languages(TAGGER)
-        codes = [code for task in (TAGGER, INFLECTOR) for code, known in library.languages(task).items() if known == relative]
+        codes = [
+            code for task in (TAGGER, INFLECTOR) for code, known in library.languages(task).items() if known == relative
+        ]
         relative_code = next(iter(codes), None)
         guide = next((code for code in (lang, relative_code) if code in taggers), None)
         tokenizer = library.find(TAGGER, guide)[0].tagger.tokenizers[guide] if guide else Tokenizer()

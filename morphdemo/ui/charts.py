@@ -15,7 +15,11 @@ _CLEAR = "rgba(0,0,0,0)"
 
 def _figure(traces: Sequence[Any], title: str, height: int = 300, **layout: Any) -> go.Figure:
     figure = go.Figure(traces, {"template": "none", "height": height, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR})
-    figure.update_layout(title={"text": escape(title, False), "x": 0.02, "font": {"size": 15}}, font={"color": _INK}, margin={"t": 45, "b": 45, "l": 55, "r": 20})
+    figure.update_layout(
+        title={"text": escape(title, False), "x": 0.02, "font": {"size": 15}},
+        font={"color": _INK},
+        margin={"t": 45, "b": 45, "l": 55, "r": 20},
+    )
     grid = {"automargin": True, "gridcolor": "rgba(128,128,128,0.2)", "zeroline": False}
     return figure.update_layout(xaxis=grid, yaxis=grid).update_layout(**layout)
 
@@ -45,10 +49,24 @@ def losses(updates: Sequence[Json]) -> go.Figure:
         for stage, some in stages.items()
         if not stage.startswith("Learning curve")
     ]
-    return _figure(traces, "Training loss (lower is better)", xaxis_title="step", showlegend=True, legend={"x": 1, "xanchor": "right"})
+    return _figure(
+        traces,
+        "Training loss (lower is better)",
+        xaxis_title="step",
+        showlegend=True,
+        legend={"x": 1, "xanchor": "right"},
+    )
 
 
 def learning_curves(curves: Mapping[str, Sequence[Sequence[float]]]) -> go.Figure:
-    traces = [go.Scatter(x=[n for n, _ in points], y=[a for _, a in points], name=name, mode="lines+markers") for name, points in curves.items()]
+    traces = [
+        go.Scatter(x=[n for n, _ in points], y=[a for _, a in points], name=name, mode="lines+markers")
+        for name, points in curves.items()
+    ]
     layout = {"xaxis_title": "examples learnt from", "yaxis_tickformat": ".0%", "showlegend": True}
-    return _figure(traces, "Learning curve: while it climbs, more examples pay", legend={"x": 1, "y": 0, "xanchor": "right"}, **layout)
+    return _figure(
+        traces,
+        "Learning curve: while it climbs, more examples pay",
+        legend={"x": 1, "y": 0, "xanchor": "right"},
+        **layout,
+    )

@@ -42,7 +42,11 @@ class FinetuneTab:
                 with gr.Row():
                     repository = gr.Textbox(label="Repository", placeholder="OWNER/NAME", max_lines=1)
                     local = site.access.mode == Mode.LOCAL
-                    token = gr.Textbox(label="Token with write access", type="password", info="Empty for this computer's saved login." if local else None)
+                    token = gr.Textbox(
+                        label="Token with write access",
+                        type="password",
+                        info="Empty for this computer's saved login." if local else None,
+                    )
                     public = gr.Checkbox(label="Public")
                 publish = gr.Button("Publish")
         timer = gr.Timer(0.7, active=False)
@@ -52,12 +56,20 @@ class FinetuneTab:
         on([timer.tick], self.show, [self.project], self.outputs)
         on([version.input], self.show, [self.project, version], self.outputs)
         on([use.click], self.use, [self.project, version], self.outputs)
-        on([publish.click], self.publish, [self.project, version, repository, token, public], [token], show_progress="minimal")
+        on(
+            [publish.click],
+            self.publish,
+            [self.project, version, repository, token, public],
+            [token],
+            show_progress="minimal",
+        )
 
     def start(self, visitor: Visitor, name: str, tasks: list[str]) -> list[Any]:
         if not tasks:
             raise UserError("Tick the tagger, the inflector or both.")
-        self.site.jobs.start(self.site.project(visitor, name), tasks, each_workspace_once=self.site.access.mode == Mode.SPACE)
+        self.site.jobs.start(
+            self.site.project(visitor, name), tasks, each_workspace_once=self.site.access.mode == Mode.SPACE
+        )
         return self.show(visitor, name)
 
     def cancel(self, visitor: Visitor, name: str) -> list[Any]:
@@ -110,17 +122,32 @@ class FinetuneTab:
 
     def _status(self, visitor: Visitor, project: Project | None, job: Job | None) -> list[Json]:
         if not project:
-            return [{"text": "Start a project in the Annotate tab. Its reviewed words and collected forms are learnt here."}]
+            return [
+                {"text": "Start a project in the Annotate tab. Its reviewed words and collected forms are learnt here."}
+            ]
         if not job:
             with project.reading() as db:
                 done = progress(db, visitor.author)["done"]
-            return [{"text": f"Reviewed sentences so far: {done:,}. Only reviewed words and collected forms are learnt from."}]
+            return [
+                {
+                    "text": f"Reviewed sentences so far: {done:,}. Only reviewed words and collected forms are learnt from."
+                }
+            ]
         blocks: list[Json] = [{"text": message, "strong": True} for message in job.messages]
         if job.state == WAITING:
             blocks.append({"text": f"Waiting for {self.site.jobs.ahead_of(job)} other jobs. You may close this tab."})
         elif job.active:
-            last = job.updates[-1] if job.updates else {"stage": "Choosing the nearest source language", "step": 0, "steps": 1}
-            blocks.append({"text": f"{last['stage']}… You may close this tab; training goes on.", "progress": last["step"] / last["steps"]})
+            last = (
+                job.updates[-1]
+                if job.updates
+                else {"stage": "Choosing the nearest source language", "step": 0, "steps": 1}
+            )
+            blocks.append(
+                {
+                    "text": f"{last['stage']}… You may close this tab; training goes on.",
+                    "progress": last["step"] / last["steps"],
+                }
+            )
         elif job.state == CANCELLED:
             blocks.append({"text": "Cancelled. The model in use is unchanged."})
         return blocks
@@ -138,14 +165,28 @@ def _results(project: Project, number: int) -> tuple[list[Json], dict[str, list[
         blocks += [{"heading": f"Version {number}: {task}"}, *_estimate(task, about)]
         if estimate := about.get("estimate"):
             between = settings.get(f"curve {number} {task}", [])
-            curves[f"{task} ({_UNITS[task]})"] = [(0, estimate["accuracy_before"]), *between, (estimate["trained_on"], estimate["accuracy"])]
+            curves[f"{task} ({_UNITS[task]})"] = [
+                (0, estimate["accuracy_before"]),
+                *between,
+                (estimate["trained_on"], estimate["accuracy"]),
+            ]
     rows = [
-        [n, task, f"{about['size']:,} {_UNITS[task]}", f"{about['estimate']['accuracy']:.1%}" if about.get("estimate") else "", "in use" * (settings.get(task) == n)]
+        [
+            n,
+            task,
+            f"{about['size']:,} {_UNITS[task]}",
+            f"{about['estimate']['accuracy']:.1%}" if about.get("estimate") else "",
+            "in use" * (settings.get(task) == n),
+        ]
         for n in reversed(versions.numbers(project))
         for task, about in versions.version(project, n).config.items()
         if task in TASKS
     ]
-    return [*blocks, {"heading": "Versions"}, {"tables": [[["version", "model", "learnt from", "accuracy", ""], *rows]]}], curves
+    return [
+        *blocks,
+        {"heading": "Versions"},
+        {"tables": [[["version", "model", "learnt from", "accuracy", ""], *rows]]},
+    ], curves
 
 
 def _estimate(task: str, about: Json) -> list[Json]:
@@ -155,13 +196,23 @@ def _estimate(task: str, about: Json) -> list[Json]:
         return [{"text": f"{learnt} Accuracy can be estimated from five {unit} on."}]
     before, after = estimate["before"], estimate["after"]
     low, high = after["interval"]
-    summary = (
-        f"Accuracy: {estimate['accuracy_before']:.1%} before, {estimate['accuracy']:.1%} after (95% interval {low:.0%} to {high:.0%})."
+    summary = f"Accuracy: {estimate['accuracy_before']:.1%} before, {estimate['accuracy']:.1%} after (95% interval {low:.0%} to {high:.0%})."
+    method = (
+        f"{learnt} Scored on {estimate['held_out']} {unit} that a trial run never saw; the model then learnt those too."
     )
-    method = f"{learnt} Scored on {estimate['held_out']} {unit} that a trial run never saw; the model then learnt those too."
     blocks: list[Json] = [{"text": summary, "strong": True}, {"text": method}]
     if task == TAGGER:
-        f1 = [[name, f"{before['feature_f1'].get(name, 0):.0%}", f"{score:.0%}"] for name, score in after["feature_f1"].items()]
+        f1 = [
+            [name, f"{before['feature_f1'].get(name, 0):.0%}", f"{score:.0%}"]
+            for name, score in after["feature_f1"].items()
+        ]
         confusions = [["none" if value == "_" else value for value in row] for row in after["confusions"]]
-        blocks.append({"tables": [[["F1 by feature", "before", "after"], *f1], [["commonest confusions", "yours", "the model's", "times"], *confusions]]})
+        blocks.append(
+            {
+                "tables": [
+                    [["F1 by feature", "before", "after"], *f1],
+                    [["commonest confusions", "yours", "the model's", "times"], *confusions],
+                ]
+            }
+        )
     return blocks

@@ -14,7 +14,7 @@ from morphdemo.ui.paradigms_tab import ParadigmsTab
 from morphdemo.ui.site import Site, on
 from morphdemo.ui.tag_tab import DETECT, TagTab
 
-_HEADER = '<h1>morphdemo</h1><p>A tagger and an inflector for your language, from about 100 sentences.</p>'
+_HEADER = "<h1>morphdemo</h1><p>A tagger and an inflector for your language, from about 100 sentences.</p>"
 _RESTORE = "async name => { await (await import('/morphdemo/static/keeper.js')).ready; return name; }"
 
 
@@ -49,7 +49,12 @@ def build(site: Site) -> gr.Blocks:
         lists = [annotate.project, annotate.grid, annotate.start, annotate.tools, annotate.archived]
         lists += [finetune.project, tag.language, tables.language]
         on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
-        on([annotate.project.select, *(change.success for change in annotate.changes)], open_project, [annotate.project], lists)
+        on(
+            [annotate.project.select, *(change.success for change in annotate.changes)],
+            open_project,
+            [annotate.project],
+            lists,
+        )
         chosen = on([finetune.project.select], open_project, [finetune.project], lists)
         on([finetune_tab.select, chosen.success], finetune.show, [finetune.project], finetune.outputs)
 
@@ -60,7 +65,13 @@ def build(site: Site) -> gr.Blocks:
             return wanted["language"], gr.Accordion(open=True), gr.Tabs(selected="annotate")
 
         on([tag.result.paradigm], open_word, [], [tables.language, tables.lemma, tables.table, tabs], with_event=True)
-        on([tag.result.project, tables.table.project], offer_project, [], [annotate.language, annotate.start, tabs], with_event=True)
+        on(
+            [tag.result.project, tables.table.project],
+            offer_project,
+            [],
+            [annotate.language, annotate.start, tabs],
+            with_event=True,
+        )
         add_endpoints(site.library)
     blocks: gr.Blocks = page
     return blocks

@@ -34,23 +34,36 @@ class ParadigmsTab:
         with gr.Row(equal_height=True):
             self.lemma = gr.Textbox(label="Lemma", placeholder="soñar", max_lines=1, scale=3, elem_id="lemma")
             first = "Spanish" if "Spanish" in names else next(iter(names), None)
-            self.language = gr.Dropdown(names, value=first, label="Language", allow_custom_value=True, scale=2, elem_id="paradigm-language")
+            self.language = gr.Dropdown(
+                names, value=first, label="Language", allow_custom_value=True, scale=2, elem_id="paradigm-language"
+            )
             button = gr.Button("Inflect", variant="primary", scale=1)
         self.table = view("table", "project")
         with gr.Accordion("Known forms, lists of lemmas, and files", open=False):
             with gr.Row():
                 file = gr.File(label="Known forms: UniMorph TSV, CSV or xlsx", height=170, elem_id="known-file")
-                lemmas = gr.Textbox(label="Lemmas, one a line", lines=5, max_lines=5, info="Leave empty for the lemmas of the known forms.")
+                lemmas = gr.Textbox(
+                    label="Lemmas, one a line",
+                    lines=5,
+                    max_lines=5,
+                    info="Leave empty for the lemmas of the known forms.",
+                )
                 with gr.Column():
                     pos = gr.Radio([("guess", ""), *_POS], value="", label="Their part of speech")
                     kind = gr.Radio(_FORMATS, value="tsv", label="Format")
             with gr.Row():
-                on_download(gr.Button("Download all their tables"), self.download_tables, [self.language, lemmas, pos, file, kind])
+                on_download(
+                    gr.Button("Download all their tables"),
+                    self.download_tables,
+                    [self.language, lemmas, pos, file, kind],
+                )
                 store = gr.Button("Add the known forms to the project")
                 on_download(gr.Button("Download the project's forms"), self.download_collected, [self.language, kind])
         with gr.Accordion("Define the project's tables", open=False):
             with gr.Row(equal_height=True):
-                relative = gr.Dropdown(names, value=None, label="Start from a relative's table", elem_id="table-relative")
+                relative = gr.Dropdown(
+                    names, value=None, label="Start from a relative's table", elem_id="table-relative"
+                )
                 relative_pos = gr.Radio(_POS, value="V", label="Part of speech")
             pattern = gr.Textbox(
                 label="Cells", lines=5, max_lines=12, placeholder=_PATTERN,
@@ -58,7 +71,14 @@ class ParadigmsTab:
             )  # fmt: skip
             define = gr.Button("Use these cells")
         inputs = [self.language, self.lemma, file]
-        on([button.click, self.lemma.submit, file.upload, file.clear], self.ask, inputs, [self.table], queue=False, trigger_mode="always_last")
+        on(
+            [button.click, self.lemma.submit, file.upload, file.clear],
+            self.ask,
+            inputs,
+            [self.table],
+            queue=False,
+            trigger_mode="always_last",
+        )
         on([store.click], self.store, inputs, [self.table, file])
         on([relative.input, relative_pos.input], self.relative_cells, [relative, relative_pos], [pattern])
         on([define.click], self.define, [pattern, *inputs], [self.table])
@@ -71,7 +91,9 @@ class ParadigmsTab:
             return project
         raise UserError("Choose a project in the Language list first. Projects are started in the Annotate tab.")
 
-    def ask(self, visitor: Visitor, language: str, lemma: str, file: str | None, word: Json | None = None) -> Json | None:
+    def ask(
+        self, visitor: Visitor, language: str, lemma: str, file: str | None, word: Json | None = None
+    ) -> Json | None:
         """The question that the table's script then puts, and puts again after each edit."""
         known, lemma = self._known(visitor, file), paradigms.clean(lemma or "")
         lemma = lemma or next((entry.lemma for entry in known), "")
@@ -82,7 +104,11 @@ class ParadigmsTab:
         except NoModel:
             return {"missing": language}
         if engine and known:
-            own = [entry for some in engine.model.inflector.known_forms(engine.lang, known).of(lemma).values() for entry in some]
+            own = [
+                entry
+                for some in engine.model.inflector.known_forms(engine.lang, known).of(lemma).values()
+                for entry in some
+            ]
         else:
             own = [entry for entry in known if word_key(entry.lemma) == word_key(lemma)]
         pos = word and PART_OF_SPEECH.get(word["upos"])
@@ -93,7 +119,13 @@ class ParadigmsTab:
 
     def download_tables(self, visitor: Visitor, language: str, text: str, pos: str, file: str | None, kind: str) -> str:
         known = self._known(visitor, file)
-        lemmas = list(dict.fromkeys(filter(None, map(str.strip, split_lines(text or ""))) if text and text.strip() else (e.lemma for e in known)))
+        lemmas = list(
+            dict.fromkeys(
+                filter(None, map(str.strip, split_lines(text or "")))
+                if text and text.strip()
+                else (e.lemma for e in known)
+            )
+        )
         if not lemmas:
             raise UserError("List some lemmas, or upload known forms.")
         limits.check(len(lemmas), limits.PAGE_LEMMAS, "The list", "lemmas")

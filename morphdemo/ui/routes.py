@@ -74,7 +74,13 @@ def _history(site: Site, visitor: Visitor, data: Json) -> Json:
 def _search(site: Site, visitor: Visitor, data: Json) -> Json:
     """The concordance; with `change` or `rename`, a preview; with the preview's `fingerprint`, the change itself."""
     project, author = _desk(site, visitor, data).project, visitor.author
-    change = search.renaming(data["text"], data["rename"]) if "rename" in data else search.setting(data["change"]) if "change" in data else None
+    change = (
+        search.renaming(data["text"], data["rename"])
+        if "rename" in data
+        else search.setting(data["change"])
+        if "change" in data
+        else None
+    )
     with project.writing() if "fingerprint" in data else project.reading() as db:
         hits = search.find(db, author, data["by"], data["text"])
         if not change or "fingerprint" not in data:
@@ -106,7 +112,9 @@ def _settle(site: Site, visitor: Visitor, data: Json) -> Json:
 def _stamps(site: Site, visitor: Visitor, data: Json) -> Json:
     """What a browser needs to know whether its copy of each project is current."""
     projects = visitor.workspace.projects()
-    stamps = {p.id: {"revision": s.get("revision"), "models": [s.get(task) for task in TASKS]} for p, s in projects.items()}
+    stamps = {
+        p.id: {"revision": s.get("revision"), "models": [s.get(task) for task in TASKS]} for p, s in projects.items()
+    }
     return {"visitor": visitor.key, "durable": site.access.durable, "projects": stamps}
 
 
@@ -139,7 +147,9 @@ def routes(site: Site) -> list[BaseRoute]:
 
     def restore(visitor: Visitor, id_: str, annotations: bytes, models: bytes) -> Json:
         with restoring, tempfile.TemporaryDirectory() as folder:
-            if re.fullmatch("[0-9a-f]{16}", id_) and id_ not in {project.id for project in visitor.workspace.projects()}:
+            if re.fullmatch("[0-9a-f]{16}", id_) and id_ not in {
+                project.id for project in visitor.workspace.projects()
+            }:
                 Path(folder, "project").write_bytes(annotations)
                 Path(folder, "models").write_bytes(models)
                 archive.restore(visitor.workspace, Path(folder, "project"), id_, Path(folder, "models"))
@@ -169,7 +179,11 @@ def routes(site: Site) -> list[BaseRoute]:
     async def download(request: Request) -> Response:
         visitor = request.scope["state"]["visitor"]
         path = visitor and site.offered(visitor, request.path_params["token"])
-        return FileResponse(path, filename=path.name, headers={"Cache-Control": "no-store"}) if path else Response("Not available.", 404)
+        return (
+            FileResponse(path, filename=path.name, headers={"Cache-Control": "no-store"})
+            if path
+            else Response("Not available.", 404)
+        )
 
     return [
         Mount("/morphdemo/static", _Scripts(directory=STATIC)),

@@ -13,7 +13,7 @@ from starlette.middleware import Middleware
 from annotate.jobs import Jobs
 from annotate.project import OWNER
 from morphdemo import limits
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER, TASKS
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.models.library import Library, bundled, load_model
 from morphdemo.ui import charts
 from morphdemo.ui.access import Access, Guard, Mode
@@ -66,7 +66,9 @@ def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int 
         prevent_thread_lock=True,
     )
     if shared:
-        print(f"Password: {access.password}\nCollaborators log in under their own names. To go on with your own work, log in as: {OWNER}")
+        print(
+            f"Password: {access.password}\nCollaborators log in under their own names. To go on with your own work, log in as: {OWNER}"
+        )
     print(f"Projects are kept in {access.folder}", flush=True)
     threading.Thread(target=_warm_up, args=[library], daemon=True).start()
     return page

@@ -38,7 +38,9 @@ class Site:
     access: Access
     library: Library
     jobs: Jobs
-    _scratch: tempfile.TemporaryDirectory[str] = field(default_factory=lambda: tempfile.TemporaryDirectory(prefix="morphdemo-"))
+    _scratch: tempfile.TemporaryDirectory[str] = field(
+        default_factory=lambda: tempfile.TemporaryDirectory(prefix="morphdemo-")
+    )
     _downloads: dict[str, tuple[Visitor, Path, float]] = field(default_factory=dict)
 
     def project(self, visitor: Visitor, choice: str | None) -> Project:
@@ -62,7 +64,10 @@ class Site:
             return self.project(visitor, choice.removeprefix(PROJECT))
         wanted, known = choice.strip().casefold(), self.library.languages(task)
         for project, settings in visitor.workspace.projects().items():
-            if wanted in (settings.get("lang"), settings.get("language", "?").casefold()) and settings["lang"] not in known:
+            if (
+                wanted in (settings.get("lang"), settings.get("language", "?").casefold())
+                and settings["lang"] not in known
+            ):
                 return project
         return None
 
@@ -96,7 +101,13 @@ class Site:
         return path if owner == visitor else None
 
 
-def on(triggers: Sequence[Any], handler: Callable[..., Any], inputs: Sequence[Any] = (), outputs: Sequence[Any] = (), **options: Any) -> Any:
+def on(
+    triggers: Sequence[Any],
+    handler: Callable[..., Any],
+    inputs: Sequence[Any] = (),
+    outputs: Sequence[Any] = (),
+    **options: Any,
+) -> Any:
     """Wire a handler, whose first argument is the visitor. Hidden endpoints still answer, so none is wired another way."""
     with_event = options.pop("with_event", False)
 
@@ -130,4 +141,10 @@ def view(module: str, *events: str, name: str | None = None) -> gr.HTML:
             show = module.mount(element.querySelector('.morph'), trigger);
             show(props.value);
         }});"""
-    return gr.HTML(None, html_template='<div class="morph"></div>', js_on_load=script, apply_default_css=False, elem_id=name or module)
+    return gr.HTML(
+        None,
+        html_template='<div class="morph"></div>',
+        js_on_load=script,
+        apply_default_css=False,
+        elem_id=name or module,
+    )

@@ -54,8 +54,16 @@ class Inflecting:
         pos = pos or next(iter(chances), "")
         if pos not in chances:
             raise UserError("This project has no such table yet. Define its cells under “Define the project's tables”.")
-        given = {cell: [e.form for e in own if e.cell == cell] for cell in in_order({c for c in cells if part_of_speech(c) == pos})}
-        return Paradigm(lemma, pos, chances, {cell: Filled(some or [""], float(bool(some)), bool(some)) for cell, some in given.items()})
+        given = {
+            cell: [e.form for e in own if e.cell == cell]
+            for cell in in_order({c for c in cells if part_of_speech(c) == pos})
+        }
+        return Paradigm(
+            lemma,
+            pos,
+            chances,
+            {cell: Filled(some or [""], float(bool(some)), bool(some)) for cell, some in given.items()},
+        )
 
 
 def _asked(site: Site, visitor: Visitor, data: Json) -> tuple[Inflecting, Paradigm]:
@@ -75,7 +83,9 @@ def table(site: Site, visitor: Visitor, data: Json) -> Json:
     return {
         "lemma": paradigm.lemma,
         "pos": paradigm.pos,
-        "parts_of_speech": [(name, PARTS_OF_SPEECH.get(name, name), chance) for name, chance in paradigm.parts_of_speech.items()],
+        "parts_of_speech": [
+            (name, PARTS_OF_SPEECH.get(name, name), chance) for name, chance in paradigm.parts_of_speech.items()
+        ],
         "blocks": [asdict(block) for block in arrange(paradigm.cells)],
         "cells": {cell: vars(filled) | {"description": describe(cell)} for cell, filled in paradigm.cells.items()},
         "model": engine and engine.description,
@@ -93,4 +103,8 @@ def write_tables(path: Path, some: Sequence[Paradigm]) -> None:
 
 def table_file(site: Site, visitor: Visitor, data: Json) -> Json:
     _, paradigm = _asked(site, visitor, data)
-    return {"address": site.offer(visitor, f"{paradigm.lemma}.{data['format']}", lambda path: write_tables(path, [paradigm]))}
+    return {
+        "address": site.offer(
+            visitor, f"{paradigm.lemma}.{data['format']}", lambda path: write_tables(path, [paradigm])
+        )
+    }

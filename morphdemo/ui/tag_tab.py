@@ -35,7 +35,9 @@ _EXAMPLES = [
 
 def within_limit(lines: Iterable[str]) -> list[str]:
     lines = list(lines)
-    words = sum(line[:1].isdigit() if line.count("\t") == 9 else len(line.split()) * (line[:2] != "# ") for line in lines)
+    words = sum(
+        line[:1].isdigit() if line.count("\t") == 9 else len(line.split()) * (line[:2] != "# ") for line in lines
+    )
     limits.check(words, limits.PAGE_WORDS, "The text", "words")
     return lines
 
@@ -45,28 +47,47 @@ class TagTab:
         self.site = site
         with gr.Row():
             with gr.Column(scale=3):
-                self.text = gr.Textbox(label="Text", lines=4, max_lines=10, placeholder="Type or paste text, or CoNLL-U. Shift+Enter tags it.", elem_id="tag-text")
+                self.text = gr.Textbox(
+                    label="Text",
+                    lines=4,
+                    max_lines=10,
+                    placeholder="Type or paste text, or CoNLL-U. Shift+Enter tags it.",
+                    elem_id="tag-text",
+                )
             with gr.Column(scale=1):
                 choices = [DETECT, *site.language_names(None, TAGGER)]
-                self.language = gr.Dropdown(choices, value=DETECT, label="Language", allow_custom_value=True, elem_id="tag-language")
+                self.language = gr.Dropdown(
+                    choices, value=DETECT, label="Language", allow_custom_value=True, elem_id="tag-language"
+                )
                 button = gr.Button("Tag", variant="primary", elem_id="tag-button")
-        examples = gr.Dataset(components=["textbox"], samples=[[text] for text, _ in _EXAMPLES], label="Examples", type="index", elem_id="tag-examples")
+        examples = gr.Dataset(
+            components=["textbox"],
+            samples=[[text] for text, _ in _EXAMPLES],
+            label="Examples",
+            type="index",
+            elem_id="tag-examples",
+        )
         self.result = view("tagged", "select", "paradigm", "project")
         chart = gr.Plot(show_label=False, visible=False, elem_id="tag-chart")
         with gr.Accordion("Files and layout", open=False):
             with gr.Row():
-                file = gr.File(label="A text or CoNLL-U file, in place of the box above", height=130, elem_id="tag-file")
+                file = gr.File(
+                    label="A text or CoNLL-U file, in place of the box above", height=130, elem_id="tag-file"
+                )
                 layout = gr.Radio(LAYOUTS, value=Layout.PROSE.value, label="How the text is laid out")
             with gr.Row():
-                downloads = {kind: gr.Button(f"Download {name}") for kind, name in (("conllu", "CoNLL-U"), ("xlsx", "xlsx"), ("csv", "CSV"))}
+                downloads = {
+                    kind: gr.Button(f"Download {name}")
+                    for kind, name in (("conllu", "CoNLL-U"), ("xlsx", "xlsx"), ("csv", "CSV"))
+                }
         inputs = [self.text, file, self.language, layout]
         quick = {"queue": False, "trigger_mode": "always_last"}
         on([button.click, self.text.submit], self.show, inputs, [self.result, chart], **quick)
         on([file.upload], self.show, inputs, [self.result, chart], show_progress="minimal")
         self.text.input(None, None, [file], js="() => null")  # what was given last is what gets tagged
-        on([examples.click], lambda _, i: (*_EXAMPLES[i], None), [examples], [self.text, self.language, file], **quick).success(
-            None, js="() => document.getElementById('tag-button').click()"
-        )
+        on(
+            [examples.click], lambda _, i: (*_EXAMPLES[i], None), [examples], [self.text, self.language, file], **quick
+        ).success(None, js="() => document.getElementById('tag-button').click()")
         on([self.result.select], self.chart, [], [chart], with_event=True, **quick)
         for kind, download in downloads.items():
             on_download(download, lambda visitor, *values, kind=kind: self.download(visitor, kind, *values), inputs)
@@ -76,10 +97,14 @@ class TagTab:
             return Pipeline(self.site.library, None, Layout(layout)), None
         engine, project = self.site.engine(visitor, language, TAGGER)
         if not engine or project and engine.lang != project.settings()["lang"]:
-            raise UserError("This project has no tagger yet. Review a few of its sentences in Annotate, then fine-tune.")
+            raise UserError(
+                "This project has no tagger yet. Review a few of its sentences in Annotate, then fine-tune."
+            )
         return Pipeline(Library([engine.model]), engine.lang, Layout(layout)), engine.description
 
-    def show(self, visitor: Visitor, text: str, file: str | None, language: str | None, layout: str) -> tuple[Json, Any]:
+    def show(
+        self, visitor: Visitor, text: str, file: str | None, language: str | None, layout: str
+    ) -> tuple[Json, Any]:
         hidden = gr.Plot(visible=False)
         try:
             pipeline, model = self._pipeline(visitor, language, layout)
@@ -95,16 +120,24 @@ class TagTab:
             raise UserError("Type or paste some text to tag.")
         names = self.site.library.languages(TAGGER) | pipeline.library.languages(TAGGER)
         result = {"sentences": shown, "more": any(islice(stream, 1)), "names": names, "model": model}
-        return {"json": json.dumps(result | {"project": language if language and language.startswith(PROJECT) else None})}, hidden
+        return {
+            "json": json.dumps(result | {"project": language if language and language.startswith(PROJECT) else None})
+        }, hidden
 
     def chart(self, visitor: Visitor, word: Json) -> Any:
         sure = word["confidence"]
-        values = {"POS": {word["upos"]: sure["upos"]}} | {name: {value: sure["feats"][name]} for name, value in word["feats"].items()}
+        values = {"POS": {word["upos"]: sure["upos"]}} | {
+            name: {value: sure["feats"][name]} for name, value in word["feats"].items()
+        }
         ranked = {name: chosen | word["alternatives"].get(name, {}) for name, chosen in values.items()}
-        others = {name: {"_": some.get("_", 0)} | some for name, some in word["alternatives"].items() if name not in values}
+        others = {
+            name: {"_": some.get("_", 0)} | some for name, some in word["alternatives"].items() if name not in values
+        }
         return gr.Plot(charts.alternatives(word["form"], ranked | others), visible=True)
 
-    def download(self, visitor: Visitor, kind: str, text: str, file: str | None, language: str | None, layout: str) -> str:
+    def download(
+        self, visitor: Visitor, kind: str, text: str, file: str | None, language: str | None, layout: str
+    ) -> str:
         pipeline, _ = self._pipeline(visitor, language, layout)
         pipeline.confidences = kind != "conllu"
         lines, source = self.site.lines(visitor, text, file)

@@ -1,0 +1,65 @@
+"""What the benchmarks share: their options, saved results, and tables."""
+
+import argparse
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from morphdemo.models.cards import markdown_table
+from morphdemo.models.sources import Sources
+
+Result = dict[str, Any]
+
+
+@dataclass
+class Run:
+    sources: Sources
+    split: str
+    parts: Sequence[str]
+    folder: Path
+
+    def once(self, name: str, measure: Callable[[], Result]) -> Result:
+        """Measure, unless an earlier run did and left the result in the folder."""
+        path = self.folder / f"{self.split} {name}.json".replace(" ", "_")
+        if not path.exists():
+            path.write_text(json.dumps(measure()), encoding="utf-8")
+        result: Result = json.loads(path.read_text(encoding="utf-8"))
+        return result
+
+
+def start(description: str | None, name: str, parts: Sequence[str]) -> Run:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="a folder with tagging/ and inflection/, as docs/models.md describes")
+    parser.add_argument("--split", choices=("dev", "test"), default="test", help="choose settings on dev only")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument(
+        "--keep", type=Path, default=Path("runs"), help="results are kept here; delete it to measure afresh"
+    )
+    options = parser.parse_args()
+    (options.keep / name).mkdir(parents=True, exist_ok=True)
+    return Run(Sources(options.data), options.split, options.only, options.keep / name)
+
+
+def show(title: str, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n\n{markdown_table(heading, rows)}", flush=True)
+
+
+def show_by_language(title: str, results: Mapping[str, Result], rows: Mapping[str, str]) -> None:
+    """A column for each language and one for their mean. `rows` gives each measure's format; % is a bare percentage."""
+    lines = []
+    for name, style in rows.items():
+        values = [result[name] for result in results.values()]
+        lines.append(
+            [name, *(f"{100 * v:.1f}" if style == "%" else format(v, style) for v in [*values, fmean(values)])]
+        )
+    show(title, ["", *results, "mean"], lines)
+
+
+def peak_megabytes(pid: int) -> float:
+    """A process's largest resident size so far, on Linux."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) / 1024 if found else 0.0

@@ -1,0 +1,44 @@
+"""Models to compare with: trained on the target language alone, or pretrained without it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+
+from benchmarks.common import Run
+from morphdemo.formats.cells import Entry
+from morphdemo.formats.sentences import Sentence
+from morphdemo.inflection import adaptation as inflection
+from morphdemo.inflection.encoding import Vocabulary
+from morphdemo.inflection.inflector import Inflector
+from morphdemo.inflection.network import Sizes
+from morphdemo.inflection.shapes import ShapeModel
+from morphdemo.inflection.transducer import Transducer
+from morphdemo.models.checkpoint import CONFIG, Model
+from morphdemo.models.library import load_model
+from morphdemo.models.pretrain import Pretraining
+from morphdemo.tagging import pretraining as tagging
+from morphdemo.tagging.tagger import Tagger
+
+
+def monolingual_tagger(lang: str, sentences: Sequence[Sentence]) -> Tagger:
+    recipe = tagging.PRESETS["default"]
+    schedule = replace(recipe.schedule, steps=round(120 * (len(sentences) / 100) ** 0.4), rate=6e-3, warm_up=0.1)
+    recipe = replace(recipe, schedule=schedule, portions=1, portion_words=300, imagined=0)
+    return Tagger(*tagging.pretrain_network({lang: sentences}, {}, recipe))
+
+
+def monolingual_inflector(lang: str, entries: Sequence[Entry]) -> Inflector:
+    torch.manual_seed(0)
+    blank = Inflector(Transducer(Sizes(), Vocabulary(letters=[""], symbols=[""])), {}, ShapeModel({}, 1))
+    return inflection.adapt(blank, "", lang, entries, replace(inflection.FINAL, rate=3e-3, anchor=0))
+
+
+def small_base(run: Run, task: str, sources: Sequence[str], steps: int, architecture: str | None = None) -> Model:
+    """A base pretrained briefly on the given sources alone, and kept for later runs."""
+    folder = run.folder / "-".join(["base", *sources, str(steps), architecture or task])
+    if not (folder / CONFIG).exists():
+        Pretraining(run.sources, sources, architecture=architecture, steps=steps, state=folder / "state").run(
+            task, folder
+        )
+    return load_model(folder)

@@ -1,0 +1,144 @@
+"""Speed and memory, beside UDPipe 1 trained on the same data. Run it on an idle machine, with `ufal.udpipe` installed."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from ufal import udpipe
+
+import morphdemo
+from benchmarks.common import Run, peak_megabytes, show, start
+from benchmarks.page_speed import page_rows
+from morphdemo.formats import conllu
+from morphdemo.formats.files import read_lines
+from morphdemo.formats.sentences import Sentence
+from morphdemo.models.sources import TAGGING
+
+_LANGUAGES = ("es", "fi", "pl")
+_SENTENCE = "Mi hermana sueña con el mar todas las noches."
+
+
+def _seconds(act: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    act()
+    return time.perf_counter() - began
+
+
+def _peer(run: Run, lang: str) -> udpipe.Model:
+    path = run.folder / f"{lang}.udpipe"
+    if not path.exists():
+        reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+        reader.setText("\n".join(read_lines(run.sources.file(TAGGING, lang, "train"))) + "\n")
+        while reader.nextSentence(sentence := udpipe.Sentence()):
+            sentences.append(sentence)
+        options = ("none", "use_xpostag=0;provide_xpostag=0", "none")
+        path.write_bytes(
+            udpipe.Trainer.train(
+                "morphodita_parsito", sentences, udpipe.Sentences(), *options, udpipe.ProcessingError()
+            )
+        )
+    return udpipe.Model.load(str(path))
+
+
+def _unlabelled(run: Run, lang: str) -> list[Sentence]:
+    """All of a language's sentences, none twice."""
+    sentences = {tuple(s.forms): s for split in ("test", "dev", "train") for s in run.sources.sentences(lang, split)}
+    for word in (word for sentence in sentences.values() for word in sentence.words):
+        word.lemma = word.upos = word.feats = "_"
+    return list(sentences.values())
+
+
+def _race(run: Run, lang: str, folder: Path) -> list[object]:
+    """File in to file out with the model loaded, one thread each, in turn; the best of three."""
+    sentences, source, out = _unlabelled(run, lang), folder / "in.conllu", folder / "out.conllu"
+    source.write_text(conllu.format_all(sentences), encoding="utf-8")
+    model, words = _peer(run, lang), sum(len(sentence.words) for sentence in sentences)
+    pipeline = udpipe.Pipeline(model, "conllu", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
+
+    def theirs() -> None:
+        out.write_text(pipeline.process(source.read_text(encoding="utf-8")), encoding="utf-8")
+
+    def ours() -> None:
+        with out.open("w", encoding="utf-8") as file:
+            file.writelines(
+                conllu.format_sentence(one.sentence) for one in morphdemo.tag_file(source, lang, confidences=False)
+            )
+
+    morphdemo.tag("a", lang)
+    rounds = [(_seconds(theirs), _seconds(ours)) for _ in range(3)]
+    peer, own = map(min, zip(*rounds, strict=True))
+    return [
+        lang,
+        f"{words:,}",
+        f"{words / peer:,.0f}",
+        f"{words / own:,.0f}",
+        f"{peer / own:.2f}",
+        f"{rounds[0][0] / rounds[0][1]:.2f}",
+    ]
+
+
+def _command(*arguments: object) -> str:
+    began = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "morphdemo", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    peak = 0.0
+    while process.poll() is None:
+        peak = max(peak, peak_megabytes(process.pid))
+        time.sleep(0.02)
+    if process.returncode:
+        raise SystemExit(f"{arguments} failed")
+    return f"{time.perf_counter() - began:.1f} s, {peak:,.0f} MB"
+
+
+def _features(run: Run, folder: Path) -> list[list[object]]:
+    sentences = _unlabelled(run, "es")
+    words, text = (
+        sum(len(sentence.words) for sentence in sentences),
+        "\n\n".join(sentence.text for sentence in sentences) + "\n\n",
+    )
+    times = -(-1_000_000 // words)
+    files = {
+        "one.txt": _SENTENCE,
+        "small.conllu": conllu.format_all(sentences) * 2,
+        "large.conllu": conllu.format_all(sentences) * times,
+    }
+    for name, content in (files | {"large.txt": text * times}).items():
+        (folder / name).write_text(content, encoding="utf-8")
+    morphdemo.inflect("cantar", "es")
+    morphdemo.tag(_SENTENCE)
+    large = f"{words * times:,} words"
+    forms = [(entry.lemma, "", entry.cell) for entry in run.sources.entries("es", "train")[:10_000]]
+    return [
+        [
+            "Python",
+            "tag one sentence",
+            f"{1000 * _seconds(lambda: morphdemo.tag('Hoy cenamos en casa de tus padres.', 'es')):.0f} ms",
+        ],
+        ["Python", "a 70-cell paradigm", f"{1000 * _seconds(lambda: morphdemo.inflect('pensar', 'es')):.0f} ms"],
+        ["Python", "fill 10,000 forms", f"{_seconds(lambda: morphdemo.fill(forms, 'es')):.1f} s"],
+        ["command", "tag one sentence", _command("tag", folder / "one.txt", "--lang", "es")],
+        ["command", "a 70-cell paradigm", _command("inflect", "pensar", "--lang", "es")],
+        ["command", f"tag {2 * words:,} words of CoNLL-U", _command("tag", folder / "small.conllu", "--lang", "es")],
+        ["command", f"tag {large} of CoNLL-U", _command("tag", folder / "large.conllu", "--lang", "es")],
+        ["command", f"tag {large} of raw text", _command("tag", folder / "large.txt", "--lang", "es")],
+    ]
+
+
+def main() -> None:
+    run = start(__doc__, "speed", ("udpipe", "features", "page"))
+    with tempfile.TemporaryDirectory() as folder:
+        torch.set_num_threads(1)
+        if "udpipe" in run.parts:
+            heading = ["", "words", "UDPipe words/s", "morphdemo words/s", "ratio", "ratio in the first round"]
+            show("Tags and lemmas, one thread each", heading, [_race(run, lang, Path(folder)) for lang in _LANGUAGES])
+        if "features" in run.parts:
+            show("The API and the command line", ["through", "job", "time, peak memory"], _features(run, Path(folder)))
+        if "page" in run.parts:
+            show("The page, from the click or key to the paint", ["job", "median"], page_rows(run, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Who may reach what, over plain HTTP."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+from conftest import wait_until
+from gradio_client import Client
+from samples import STEMS, toy_sentences
+
+from annotate.project import Workspace
+from morphdemo.formats.sentences import from_forms
+
+
+def client(app, name=None):
+    http = httpx2.Client(base_url=app.url, headers={"X-Morphdemo": "1"}, timeout=120)
+    if name:
+        assert http.post("/login", data={"username": name, "password": app.password}).status_code == 200
+    elif "SPACE_ID" in app.environment:
+        http.headers["Cookie"] = http.get("/").headers["set-cookie"].partition(";")[0]
+    return http
+
+
+def press(http, label, *values):
+    """Call the handler behind a button, as anyone can."""
+    config = http.get("/config").json()
+    (button,) = (c["id"] for c in config["components"] if c["props"].get("value") == label)
+    (handler,) = (d["id"] for d in config["dependencies"] if [button, "click"] in d["targets"])
+    assert http.post(
+        "/gradio_api/queue/join", json={"fn_index": handler, "data": values, "session_hash": str(id(http))}
+    ).is_success
+    with http.stream("GET", "/gradio_api/queue/data", params={"session_hash": str(id(http))}) as stream:
+        return next(line for line in stream.iter_lines() if "process_completed" in line)
+
+
+def test_the_local_app_refuses_other_sites_and_serves_its_endpoints(start_app):
+    app = start_app(GRADIO_SERVER_NAME="0.0.0.0")
+    assert f"{app.url}" in app.log.read_text()
+    http = client(app)
+    assert http.get("/config", headers={"Host": "elsewhere.example"}).status_code == 403
+    assert http.post("/morphdemo/stamps", json={}, headers={"Origin": "https://elsewhere.example"}).status_code == 403
+    assert http.get(f"/gradio_api/file={app.log}").status_code == 403
+    assert http.post("/morphdemo/sentence", json={"project": "../.."}).status_code == 404
+
+    remote = Client(app.url, verbose=False)
+    assert remote.predict("Tú sueñas.", "es", api_name="/tag")[0]["words"][1]["lemma"] == "soñar"
+    assert [row["form"] for row in remote.predict("gato", "es", api_name="/inflect")] == ["gato", "gatos"]
+    with pytest.raises(Exception, match="no tagger"):
+        remote.predict("a", str(app.folder), api_name="/tag")
+
+
+def test_a_shared_link_needs_the_password_everywhere(start_app):
+    app = start_app("--share")
+    http = client(app)
+    assert app.log.read_text().count(app.password) == 1
+    assert http.post("/login", data={"username": "ana", "password": "guess"}).status_code == 400
+    for path in ("/morphdemo/stamps", "/morphdemo/save", "/gradio_api/queue/join", "/gradio_api/upload"):
+        assert http.post(path, json={"data": []}).status_code == 401
+    assert client(app, "ana").post("/morphdemo/stamps", json={}).is_success
+
+
+def test_twenty_people_annotate_at_once(start_app):
+    app = start_app("--share")
+    project = Workspace(app.folder).create("gl", sentences=[from_forms(["w"] * 10)])
+
+    def annotate(name):
+        http = client(app, name)
+        key = http.post("/morphdemo/sentence", json={"project": project.id, "number": 1}).json()["sentence"]["key"]
+        for place in range(10):
+            change = {"place": place, "label": [name, "X", "_"], "before": ["_"] * 3, "review": "corrected"}
+            edit = {"id": f"{name}{place}", "type": "label", "sentence": key, "forms": ["w"] * 10, "words": [change]}
+            assert http.post("/morphdemo/save", json={"project": project.id, "edits": [edit]}).json()["results"] == [{}]
+
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(annotate, (f"person{i}" for i in range(20))))
+    with project.reading() as db:
+        assert db.query("SELECT count(*) FROM words WHERE lemma = author") == [(200,)]
+
+
+def test_visitors_of_a_space_cannot_reach_each_others_things(start_app):
+    app = start_app(SPACE_ID="owner/demo", GRADIO_SERVER_NAME="127.0.0.1")
+    ana, bea = client(app), client(app)
+    (path,) = ana.post("/gradio_api/upload", files={"files": ("a.txt", io.BytesIO(b"Un segredo."))}).json()
+    upload = {"path": path, "meta": {"_type": "gradio.FileData"}}
+    start = ("Start the project", "gl", "", "None that I know of", "", upload, "prose", True)
+    assert "Upload it again" in press(bea, *start)
+    assert '"success":true' in press(ana, *start)
+    (project,) = ana.post("/morphdemo/stamps", json={}).json()["projects"]
+    address = ana.post("/morphdemo/backup", json={"project": project, "models": False}).json()["address"]
+    assert (ana.get(address).status_code, bea.get(address).status_code) == (200, 404)
+    assert bea.get(f"/gradio_api/file={path}").status_code == 403
+    assert bea.post("/morphdemo/sentence", json={"project": project, "number": 1}).status_code == 404
+    assert "Choose a project" in press(bea, "Export CoNLL-U", project, "blank", False)
+    assert "token of your own" in press(ana, "Publish", "Galician", "1", "a/b", "", False)
+
+
+def test_a_server_killed_during_training_leaves_no_half_model(start_app):
+    app = start_app()
+    project = Workspace(app.folder).create("Toyish", sentences=toy_sentences(STEMS, 5))
+    assert '"success":true' in press(client(app), "Fine-tune", "Toyish", ["tagger"])
+    app.kill()
+    app.start()
+    assert not list(project.folder.glob("models/[0-9]*"))
+    press(client(app), "Fine-tune", "Toyish", ["tagger"])
+    wait_until(lambda: project.settings().get("tagger") == 1)

@@ -1,0 +1,131 @@
+"""Tag, Paradigms, Annotate and Fine-tune in Chromium."""
+
+import re
+
+import pages
+from conftest import wait_until
+from pages import cell, enter, word
+from playwright.sync_api import expect
+from samples import GALICIAN
+
+from morphdemo.formats import conllu
+
+
+def test_the_whole_loop(start_app, visit):
+    app = start_app()
+    page = visit(app)
+
+    pages.tag(page, "Tú sueñas con el mar.")
+    verb = page.locator("#tagged .word").nth(1)
+    expect(verb).to_contain_text(re.compile(r"soñar.*VERB.*Person=2(\? )?\d+%"))
+    expect(page.locator("#tagged .identified")).to_contain_text("Spanish")
+    verb.locator(".form").click()
+    expect(page.locator("#tag-chart")).to_contain_text("Person = 2")
+    verb.get_by_role("button").click()
+    expect(page.locator("#table .marked input")).to_have_value("sueñas")
+
+    pages.inflect(page, "soñar")
+    expect(cell(page, "V;IND;PRS;1;PL")).to_have_value("soñamos")
+    assert page.locator("#table .cell").count() >= 60
+
+    pages.start_project(page, "Galician", GALICIAN, "Portuguese")
+    pages.open_sentence(page, 1)
+    word(page, 1).click()
+    enter(page, "l", "neniño")
+    enter(page, "f", "noun Tone=High")
+    expect(word(page, 1)).to_have_class(re.compile("corrected"))
+    for done in range(1, 7):
+        page.keyboard.press("a")
+        expect(page.locator("#grid .counter")).to_contain_text(f"{done} of 100")
+        pages.settle(page)
+
+    app.kill()
+    app.start()
+    page = visit(app)
+    pages.tab(page, "Annotate")
+    expect(page.locator("#grid .counter")).to_contain_text("6 of 100")
+    expect(word(page, 1)).to_contain_text("Tone=High")
+    sentences = conllu.parse(pages.exported(page))
+    assert len(sentences) == 6
+    assert sentences[0].words[1].lemma == "neniño"
+
+    pages.tab(page, "Fine-tune")
+    page.locator("#train").click()
+    expect(page.locator("#training-status progress")).to_be_visible()
+    expect(page.locator("#loss-chart")).to_contain_text("Training loss", timeout=120_000)
+    page.close()  # the job goes on
+
+    page = visit(app)
+    pages.tab(page, "Fine-tune")
+    expect(page.locator("#training-results")).to_contain_text(re.compile("before, .* after"), timeout=300_000)
+    page.get_by_role("button", name="Use this version").click()
+    expect(page.locator("#training-results")).to_contain_text("in use")
+    pages.tag(page, "O neno come pan.", "Project: Galician")
+    expect(page.locator("#tagged")).to_contain_text("Tagged by version 1")
+    expect(page.locator("#tagged .word").nth(1)).to_contain_text("Tone=High")
+    pages.inflect(page, "cantar", "Project: Galician")
+    expect(page.locator("#table")).to_contain_text("Suggested by version 1")
+
+
+def test_users_text_stays_text_and_unknown_languages_get_an_offer(start_app, visit):
+    page = visit(start_app())
+    page.get_by_role("button", name="Files and layout").click()
+    page.get_by_label("Already tokenised").check()
+    pages.tag(page, "<b>x</b> ${6*7} {{x}} =SUM(A1)", "Spanish")
+    expect(page.locator("#tagged .form")).to_have_text(["<b>x</b>", "${6*7}", "{{x}}", "=SUM(A1)"])
+    assert "'=SUM(A1)" in pages.downloaded(page, "Download CSV").read_text(encoding="utf-8")
+
+    page.locator("#tag-language input").fill("Faroese")
+    page.locator("#tag-language input").press("Enter")
+    page.locator("#tag-button").click()
+    page.get_by_role("button", name="Start a project for Faroese").click()
+    expect(page.locator("#new-language input")).to_have_value("Faroese")
+
+
+def test_collecting_forms_in_a_language_with_no_relative(start_app, visit):
+    app = start_app()
+    page = visit(app)
+    pages.start_project(page, "Hill Toyish", "Bala dorebi.")
+    pages.tab(page, "Paradigms")
+    pages.choose(page, "paradigm-language", "Project: Hill Toyish")
+    page.get_by_role("button", name="Define the project's tables").click()
+    page.get_by_label("Cells").fill("N; nominative DAT; SG PL")
+    page.get_by_role("button", name="Use these cells").click()
+    expect(page.get_by_text("Defined 4 cells")).to_be_visible()
+    pages.inflect(page, "bala")
+    cell(page, "N;NOM;SG").click()
+    for typed in ("bala", "balas, balat", "-"):
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+    expect(page.locator("#table")).to_contain_text("Ask a speaker next: dative, plural")
+    expect(page.locator("#table .save-state")).to_have_text("✓ Saved")
+
+    page = visit(app)
+    pages.inflect(page, "bala", "Project: Hill Toyish")
+    expect(cell(page, "N;DAT;SG")).to_have_value("balas, balat")
+    expect(cell(page, "N;NOM;PL")).to_have_value("—")
+    assert "bala\tbalat\tN;DAT;SG" in pages.downloaded(page, "↓ tsv").read_text(encoding="utf-8")
+
+
+def test_a_typed_form_changes_the_other_cells(start_app, visit):
+    page = visit(start_app())
+    pages.inflect(page, "plontar")
+    cell(page, "V;IND;PRS;1;SG").fill("pluento")
+    page.keyboard.press("Enter")
+    expect(cell(page, "V;IND;PRS;2;SG")).to_have_value("pluentas")
+    expect(cell(page, "V;IND;PRS;1;PL")).to_have_value("plontamos")
+
+
+def test_suggestions_refresh_in_the_background(start_app, visit):
+    app = start_app()
+    page = visit(app)
+    pages.start_project(page, "Galician", GALICIAN, "Portuguese")
+    for done in range(1, 4):
+        page.keyboard.press("a")
+        expect(page.locator("#grid .counter")).to_contain_text(f"{done} of 100")
+        pages.settle(page)
+    before = page.locator("#grid .words").inner_text()
+    wait_until(lambda: list(app.folder.glob("projects/*/models/draft-*")))
+    assert page.locator("#grid .words").inner_text() == before
+    page.keyboard.press("n")
+    expect(page.locator("#grid .source")).to_contain_text("latest corrections")

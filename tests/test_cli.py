@@ -1,0 +1,91 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT, command
+from samples import STEMS, toy_forms, toy_sentences, write_sources
+
+from morphdemo.formats import conllu
+
+
+def test_tag_reads_standard_input_and_identifies_the_language():
+    result = command(
+        "tag", "--format", "jsonl", stdin="Mi hermana sueña con el mar todas las noches.", PYTHONIOENCODING="cp1252"
+    )
+    record = json.loads(result.stdout)
+    assert (record["lang"], record["words"][2]["lemma"]) == ("es", "soñar")
+    assert record["words"][2]["confidence"].keys() == {"tag", "lemma", "upos", "feats"}
+
+
+def test_inflect_fills_a_file_in_order(tmp_path):
+    (tmp_path / "a.tsv").write_text("cantar\t\tV;1;PL;IND;PRS\ncantar\tXX\tV;NFIN\ngato\t\tn;pl\n")
+    rows = [
+        line.split("\t")
+        for line in command("inflect", "--input", tmp_path / "a.tsv", "--lang", "Spanish").stdout.splitlines()
+    ]
+    assert [row[:3] for row in rows] == [
+        ["cantar", "cantamos", "V;1;PL;IND;PRS"],
+        ["cantar", "XX", "V;NFIN"],
+        ["gato", "gatos", "n;pl"],
+    ]
+    assert float(rows[1][3]) == 1
+
+
+def test_pretrain_finetune_evaluate(tmp_path):
+    base, tuned, gold, forms = (tmp_path / name for name in ("base", "tuned", "gold.conllu", "forms.tsv"))
+    gold.write_text(conllu.format_all(toy_sentences(STEMS, 10)), encoding="utf-8")
+    forms.write_text("".join("\t".join(row) + "\n" for row in toy_forms(STEMS[:3])), encoding="utf-8")
+    assert "Pretraining" in command("pretrain", write_sources(tmp_path / "data"), "--out", base, "--steps", 10).stderr
+    result = command("finetune", "--lang", "cc", "--sentences", gold, "--forms", forms, "--base", base, "--out", tuned)
+    assert "after (95% interval" in result.stdout
+    assert re.search(r"tag accuracy +100\.00(.|\n)*per-feature F1", command("evaluate", gold, "--model", tuned).stdout)
+    assert json.loads(command("evaluate", forms, "--model", tuned, "--json").stdout)["edit_distance"] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["tag", "missing.txt", "--lang", "es"], "Cannot read missing.txt"),
+        (["tag", "--lang", "fo"], "no tagger for Faroese"),
+        (["tag", "--model", "nonsense"], "not a folder"),
+        (["tag", "--model", "no/such"], "Hub does not answer"),
+        (["tag", "--format", "xml"], "Invalid value"),
+        (["inflect", "--lang", "es"], "either a lemma"),
+        (["inflect", "a" * 500, "--lang", "es"], "limit is 100"),
+        (["finetune", "--lang", "gl", "--out", "unused"], "--sentences"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, message):
+    result = command(*arguments, stdin="a")
+    assert (result.returncode > 0, result.stdout, len(result.stderr.splitlines())) == (True, "", 1)
+    assert message in result.stderr
+
+
+def test_the_command_line_imports_neither_gradio_nor_pandas():
+    script = (
+        "import sys, morphdemo.cli, morphdemo; morphdemo.tag('a', 'es'); print({'gradio', 'pandas'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "set()"
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([*pip, "--target", tmp_path / "site", ROOT], check=True)
+    assert (tmp_path / "site/morphdemo/ui/static/grid.js").exists()
+    assert (tmp_path / "site/annotate/store.py").exists()
+    output = subprocess.check_output(
+        [sys.executable, "-m", "morphdemo", "inflect", "gato", "--lang", "es"], cwd=tmp_path / "site"
+    )
+    assert b"gatos" in output
+
+
+def test_the_checkpoints_are_small():
+    sizes = [
+        sum(file.stat().st_size for file in folder.iterdir())
+        for folder in (ROOT / "checkpoints").iterdir()
+        if folder.suffix != ".state"
+    ]
+    assert max(sizes) < 10e6
+    assert sum(sizes) < 40e6

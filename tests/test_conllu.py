@@ -1,0 +1,83 @@
+import pytest
+from samples import TREEBANK
+
+from morphdemo import UserError
+from morphdemo.formats import conllu, interlinear
+from morphdemo.formats.tags import format_feats
+
+
+def test_a_file_comes_back_byte_for_byte(tmp_path):
+    path = tmp_path / "a.conllu"
+    path.write_bytes(TREEBANK.encode())
+    assert conllu.format_all(conllu.read(path)).encode() == path.read_bytes()
+
+
+def test_ranges_and_empty_nodes_are_not_words():
+    first, second = conllu.parse(TREEBANK)
+    assert first.forms == ["Vou", "a", "o", "mar", "10 000", "veces", "."]
+    assert first.spelled() == first.text
+    assert second.forms == ["_", "#", '"', "a\u2028b"]
+    assert second.words[3].tag is None
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + TREEBANK,
+        TREEBANK.replace("\n", "\r\n"),
+        TREEBANK.rstrip("\n"),
+        "\n\n" + TREEBANK.replace("\n\n", "\n \t\n\n"),
+    ],
+    ids=["bom", "crlf", "no last line", "extra lines"],
+)
+def test_ordinary_slips_read_as_the_clean_file(tmp_path, saved):
+    (tmp_path / "a").write_bytes(saved.encode())
+    assert conllu.read(tmp_path / "a") == conllu.parse(TREEBANK)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("2-3\t", "03-Feb\t", "line 9: .*date"),
+        ("2-3\t", "2-30\t", "line 9: .*reaches word 30"),
+        ("4\tmar\tmar", "4\tmar", "line 13: expected 10 columns"),
+        ("6\tveces", "9\tveces", "line 15: expected the id 6"),
+        ("Number=Plur", "Plural", "line 15: features are written"),
+        ("\n\n# sent_id = two", "\n# sent_id = two", "line 17: .*blank line"),
+    ],
+)
+def test_a_broken_line_is_named(old, new, message):
+    with pytest.raises(UserError, match=f"a.conllu, {message}"):
+        conllu.parse(TREEBANK.replace(old, new), "a.conllu")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_other_encodings_are_named_as_the_cause(tmp_path, encoding):
+    (tmp_path / "a").write_bytes("1\tsoñar\t_\t_\t_\t_\t_\t_\t_\t_\n".encode(encoding))
+    with pytest.raises(UserError, match="UTF-8"):
+        conllu.read(tmp_path / "a")
+
+
+def test_an_endless_sentence_is_refused():
+    with pytest.raises(UserError, match="limit is 2,000"):
+        conllu.parse("".join(f"{i}\ta" + "\t_" * 8 + "\n" for i in range(1, 3000)))
+
+
+def test_features_sort_without_regard_to_case():
+    assert (
+        format_feats({"NumType": "Card", "PronType": "Rel,Int", "Number": "Sing"})
+        == "Number=Sing|NumType=Card|PronType=Int,Rel"
+    )
+
+
+def test_a_glossed_example():
+    (sentence,) = conllu.parse(
+        "1\tSoñabas\tsoñar\tVERB\t_\tNumber=Sing|Person=2|Tense=Imp|VerbForm=Fin\t_\t_\t_\tGloss=dream\n"
+        "2\t5%\t5%\tSYM\t_\t_\t_\t_\t_\tSpaceAfter=No\n3\t.\t.\tPUNCT\t_\t_\t_\t_\t_\t_\n"
+    )
+    assert interlinear.as_text(sentence, "You dreamt.").splitlines() == [
+        "Soñabas             5%.",
+        "dream.PST.IPFV.2SG  5%",
+        "‘You dreamt.’",
+    ]
+    assert r"dream.\textsc{pst.ipfv.2sg} 5\% \\" in interlinear.as_latex(sentence, "")

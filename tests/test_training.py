@@ -1,0 +1,134 @@
+"""Pretraining and fine-tuning, on toy languages."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+import torch
+from samples import STEMS, toy_forms, toy_sentences, write_sources
+
+import morphdemo
+from morphdemo import UserError
+from morphdemo.inflection.decoding import search
+from morphdemo.inflection.encoding import Request
+from morphdemo.learning import trainer
+from morphdemo.learning.calibration import auroc, calibration_error, interval
+from morphdemo.models.pretrain import Pretraining
+from morphdemo.models.sources import Sources
+from morphdemo.tagging.training import to_examples
+
+
+@pytest.fixture
+def sources(tmp_path):
+    return Sources(write_sources(tmp_path / "data"))
+
+
+@pytest.mark.parametrize("architecture", ["universal", "specific", "joint"])
+def test_each_tagger_architecture_learns_and_reloads(sources, tmp_path, architecture):
+    model = Pretraining(sources, architecture=architecture, steps=25).run("tagger", tmp_path / "model")
+    scores = morphdemo.evaluate_sentences(sources.sentences("bb", "test"), "bb", model.folder)
+    assert min(scores.tags, scores.lemmas) > 0.95
+    if architecture == "joint":
+        assert morphdemo.tag(sources.sentences("bb", "test")[0].text, model=model)[0].lang == "bb"
+    else:
+        with pytest.raises(UserError, match="cannot identify"):
+            morphdemo.tag("ბალა", model=model)
+
+
+@pytest.mark.parametrize("architecture", ["transducer", "gru"])
+def test_each_inflector_architecture_learns_and_reloads(sources, tmp_path, architecture):
+    model = Pretraining(sources, ["aa"], architecture=architecture, steps=40).run("inflector", tmp_path / "model")
+    assert morphdemo.evaluate_forms(sources.entries("aa", "train"), model=model.folder).accuracy > 0.9
+
+
+@pytest.mark.parametrize("task", ["tagger", "inflector"])
+def test_the_papers_preset_trains(sources, tmp_path, task):
+    losses = []
+    Pretraining(sources, ["aa"], preset="paper", steps=20).run(
+        task, tmp_path / "model", lambda update: losses.append(update.loss)
+    )
+    assert losses[19] < losses[0]
+
+
+def test_a_resumed_run_equals_an_unbroken_one(sources, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "SAVE_EVERY_SECONDS", 0)
+    run, steps = Pretraining(sources, steps=6, state=tmp_path / "state"), []
+
+    def interrupt(update):
+        steps.append(update.step)
+        if steps == [1, 2, 3]:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run.tagger(interrupt)
+    resumed, unbroken = run.tagger(interrupt)[0], replace(run, state=None).tagger()[0]
+    assert steps[:6] == [1, 2, 3, 4, 5, 6]
+    torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict())
+    with pytest.raises(UserError, match="other settings"):
+        replace(run, steps=7).tagger()
+
+
+def test_fine_tuning_learns_a_new_script_and_feature_and_drops_the_rest(toy_model):
+    unseen = toy_sentences(STEMS[10:], 12)
+    scores = morphdemo.evaluate_sentences(unseen, model=toy_model.folder)
+    assert min(scores.tags, scores.lemmas) > 0.9
+    assert {name for tag in toy_model.tagger.schemes["toyish"].tags for name in tag.features} == {"Number", "Loud"}
+    assert morphdemo.evaluate_forms(toy_forms(STEMS[10:]), model=toy_model.folder).accuracy > 0.9
+
+
+def test_a_cell_never_seen_still_gets_a_form(toy_model):
+    assert morphdemo.fill([("გოლა", "", "N;ABL;PL")], model=toy_model)[0].form.startswith("გოლ")
+
+
+def test_the_same_seed_gives_the_same_model_and_the_old_one_is_kept(tmp_path):
+    for _ in range(2):
+        morphdemo.finetune("xx", tmp_path, toy_sentences(STEMS, 5), base="romance", seed=3)
+    assert (tmp_path / "tagger.safetensors").read_bytes() == (tmp_path / "previous" / "tagger.safetensors").read_bytes()
+
+
+def test_missing_labels_are_masked():
+    sentences = toy_sentences(STEMS, 3)
+    sentences[0].words[0].upos = sentences[0].words[1].lemma = "_"
+    for word in sentences[1].words:
+        word.feats = "_"
+    first, second, third = to_examples(sentences)
+    assert (first.tags[0], first.lemmas[1]) == (None, None)
+    assert (second.partial, third.partial) == ({0, 1, 2}, set())
+
+
+def test_fine_tuning_never_overwrites_other_things(tmp_path, toy_model):
+    (tmp_path / "README.md").write_text("mine")
+    for folder in (tmp_path, toy_model.folder):
+        with pytest.raises(UserError, match="Choose"):
+            morphdemo.finetune("yy", folder, toy_sentences(STEMS, 5))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("tagger.safetensors", b"\x80\x04junk", "damaged"),
+        ("tagger.json", b"{}", "damaged"),
+        ("config.json", b'{"morphdemo_format": 99}', "newer"),
+        ("config.json", b'{"model_type": "bert"}', "not a morphdemo model"),
+    ],
+)
+def test_a_damaged_model_gets_one_line(tmp_path, toy_model, name, content, message):
+    shutil.copytree(toy_model.folder, tmp_path / "copy")
+    (tmp_path / "copy" / name).write_bytes(content)
+    with pytest.raises(UserError, match=message):
+        morphdemo.tag("a", model=tmp_path / "copy")
+
+
+def test_beam_search_scores_forms_as_training_does():
+    inflector = morphdemo.load_model("romance").inflector
+    request = Request("es", "plontar", "V;IND;PRS;2;SG", [morphdemo.api.Entry("plontar", "pluento", "V;IND;PRS;1;SG")])
+    (found,) = search(inflector.network, [request], "".join(inflector.network.vocabulary.actions))
+    best = max(found, key=found.get)
+    assert inflector.network.log_likelihoods([request], [best]).item() == pytest.approx(found[best], abs=0.02)
+
+
+def test_the_measures():
+    assert calibration_error([0.95] * 4, [True, True, True, False]) == pytest.approx(0.2)
+    assert auroc([0.9, 0.8, 0.85, 0.1], [True, True, False, False]) == 0.75
+    clustered, even = interval([(10, 10), (0, 10)] * 5), interval([(5, 10)] * 10)
+    assert clustered[0] < even[0] < 0.5 < even[1] < clustered[1]
