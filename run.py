@@ -22,7 +22,7 @@ def install(requirements: str) -> None:
         venv.create(ROOT / ".venv", with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet"]
     if sys.platform == "linux" and not shutil.which("nvidia-smi"):
-        # PyPI's torch for Linux brings gigabytes of CUDA. If this index is out of reach, the next step still installs one.
+        # PyPI's torch for Linux brings gigabytes of CUDA. If this index is out of reach, PyPI serves below.
         quickly = ["--retries=0", "--timeout=10", "--no-deps"]
         subprocess.run([*pip, *quickly, "--index-url", TORCH_FOR_CPU, wanted.split()[0]], stderr=subprocess.DEVNULL)
     subprocess.run([*pip, "-r", str(ROOT / requirements)], check=True)

@@ -1,5 +1,6 @@
 """What one person sees of a project: a sentence with its suggestions, and the way to the next."""
 
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 
@@ -111,16 +112,26 @@ class Desk:
         """What the grid completes: each part of speech's features and values, and the project's special letters."""
         with self.project.reading() as db:
             used = db.query(
-                f"SELECT upos, feats FROM words WHERE upos != '_' AND {seen_by('words')} GROUP BY 1, 2 ORDER BY count(*) DESC",
+                f"""SELECT upos, feats FROM words WHERE upos != '_' AND {seen_by("words")}
+                    GROUP BY 1, 2 ORDER BY count(*) DESC""",
                 author=self.author,
             )
             forms = db.query("SELECT DISTINCT form FROM words LIMIT 20000")
         scheme = self.engine.model.tagger.schemes[self.engine.lang].tags if self.engine else {}
         features: dict[str, dict[str, dict[str, None]]] = {}
-        for upos, feats in [*used, *sorted((tag for tag in scheme if scheme[tag] >= 1), key=lambda tag: -scheme[tag])]:
-            for name, value in parse_feats(feats).items():
-                features.setdefault(upos, {}).setdefault(name, {})[value] = None
+        totals, shares = defaultdict[str, float](float), defaultdict[tuple[str, str], float](float)
+        for tag, count in scheme.items():
+            totals[tag.upos] += count
+            for name in tag.features:
+                shares[tag.upos, name] += count
+        common = sorted(
+            (tag for tag in scheme if all(shares[tag.upos, n] > 0.03 * totals[tag.upos] for n in tag.features)),
+            key=lambda tag: -scheme[tag],
+        )
+        for upos, feats in [*used, *common]:  # a model's rare features would only crowd the controls
             features.setdefault(upos, {})
+            for name, value in parse_feats(feats).items():
+                features[upos].setdefault(name, {})[value] = None
         letters = sorted({letter for (form,) in forms for letter in form if letter.isalpha() and not letter.isascii()})
         return {
             "features": {

@@ -1,4 +1,4 @@
-"""A person's edits to a sentence. Each says what it expects to find, so none overwrites what its author has not seen."""
+"""A person's edits to a sentence. Each says what it expects to find, so none overwrites an unseen change."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -117,6 +117,8 @@ def apply(db: Store, author: str, edit: Json) -> None:
     draft = draft_of(db, key, author)
     if draft.sentence.forms != edit["forms"]:
         raise Conflict("The sentence's words were changed elsewhere.")
+    if any(part.get("place", 0) not in range(len(edit["forms"])) for part in (edit, *edit.get("words", []))):
+        raise UserError("The sentence has no such word.")
     if kind in _WITHIN:
         _WITHIN[kind][1](draft, edit)
         db.put(SENTENCE, key, author, draft.to_json())

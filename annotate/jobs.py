@@ -125,7 +125,7 @@ class Jobs:
             job.state, job.process = RUNNING, subprocess.Popen(
                 [sys.executable, "-P", "-m", "annotate.worker"],
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, sys.path)])},
+                env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
             )  # fmt: skip
         with job.process as process:
             assert process.stdin and process.stdout
@@ -154,7 +154,7 @@ class Jobs:
             for task in message["trained"]:
                 old = versions.in_use(job.project, settings, task)
                 if reason := versions.worse_than(
-                    versions.version(job.project, number).config[task], old and old.config[task]
+                    versions.version(job.project, number).config[task], old.config[task] if old else None
                 ):
                     job.messages.append(f"The new {task} is kept as version {number} but is not in use: {reason}.")
                 else:

@@ -38,7 +38,7 @@ class Pool:
         return Pool(doubts, {key: len(some) for key, some in sentences.items()}, frequencies)
 
     def most_useful(self, keys: Collection[str], known: Collection[str]) -> str:
-        """The sentence that teaches most for each word read: doubtful forms, new to the project and common in the text."""
+        """The sentence that teaches most for each word read: doubtful forms that are new and common."""
 
         def gain(key: str) -> float:
             worth = (

@@ -46,7 +46,7 @@ def find(db: Store, author: str, by: str, text: str) -> list[Hit]:
         f"""SELECT words.key, place, lemma, upos, feats FROM words
             JOIN sentences text ON text.key = words.key AND text.author = ''
             WHERE {condition} AND {seen_by("words")} ORDER BY position, place""",
-        key=word_key(text), text=text, name=text.replace("|", " ").split()[0].partition("=")[0] if wanted else "", author=author,
+        key=word_key(text), text=text, name=wanted[0].partition("=")[0] if wanted else "", author=author,
     )  # fmt: skip
     hits = [Hit(key, place, Label(*label)) for key, place, *label in rows]
     fitting = {label for label in {hit.label for hit in hits} if all(_has(label, one) for one in wanted)}

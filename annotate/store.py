@@ -152,7 +152,8 @@ class Store:
         state, order = ("undone", "ASC") if forwards else ("done", "DESC")
         sql = f"""SELECT id, title FROM edits WHERE author = :author AND state = :state
                   AND EXISTS (SELECT 1 FROM changes WHERE edit = id) ORDER BY id {order} LIMIT 1"""
-        for self.edit, title in self.query(sql, author=author, state=state):
+        for edit, title in self.query(sql, author=author, state=state):
+            self.edit = edit
             changes = self.query(
                 f"SELECT kind, key, author, before, after FROM changes WHERE edit = :edit ORDER BY rowid {order}",
                 edit=self.edit,

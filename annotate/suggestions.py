@@ -54,7 +54,8 @@ def suggest(
             own = Suggestion(Label(a.lemma, *a.tag), a.confidence, a.lemma_confidence, values)
             # The lemma that went with a tag before beats the one guessed for another tag.
             lemmas = {label[1:]: label.lemma for label, _ in reversed(earlier)}
-            options = {own.label: a.confidence} | {Label(lemmas.get(tag, a.lemma), *tag): p for tag, p in a.runners_up}
+            options[own.label] = a.confidence
+            options.update((Label(lemmas.get(tag, a.lemma), *tag), p) for tag, p in a.runners_up)
         news = [
             label
             for label, review in earlier

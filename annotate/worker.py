@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 
-from annotate import forms
+from annotate import forms, versions
 from annotate.agreement import training_sentences
 from annotate.draft import Json
 from annotate.project import Project
@@ -51,6 +51,9 @@ def run(order: Json) -> None:
             forms.examples(db, sentences)[: order["most"] and 20 * order["most"]] if INFLECTOR in order["tasks"] else []
         )
     library = Library([Model(name, Path(folder)) for name, folder in order["library"]])
+    current = versions.in_use(project, settings, TAGGER)
+    if order["refresh"] and current and current.config[TAGGER]["size"] > _REFRESH_SENTENCES:
+        library = Library([current])  # starting afresh from fewer sentences would be a step back
     tuning = FineTuning(settings["lang"], settings["language"], library, settings["relative"], progress=_Reporter())
     if order["refresh"]:
         save_part(out, *tuning.quick_tagger(sentences))

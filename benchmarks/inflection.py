@@ -86,7 +86,7 @@ def cells(run: Run, lang: str) -> Result:
 def main() -> None:
     run = start(__doc__, "inflection", ("new", "control", "pretrained", "cells"))
     results: dict[str, Result] = {lang: {} for lang in run.sources.families(INFLECTION, "target")}
-    rows = {}
+    rows: dict[str, str] = {}
     for part, measure, styles in (("new", new_language, _NEW), ("control", control, {"forms, no transfer": "%"})):
         if part in run.parts:
             rows |= styles

@@ -110,7 +110,7 @@ def table_5(run: Run) -> None:
 
 
 def _gru(run: Run, size: int) -> Result:
-    """The paper's network and sizes, on Catalan and Spanish together. Muon gets there in far fewer steps than Adadelta."""
+    """The paper's network and sizes, on Catalan and Spanish together. Muon needs far fewer steps than Adadelta."""
     entries = {"ca": run.sources.entries("ca", "train")[:12_000], "es": run.sources.entries("es", "train-1000")[:size]}
     recipe = replace(
         PRESETS["paper"], schedule=replace(PRESETS["default"].schedule, steps=700, rate=6e-3, warm_up=0.1), batch=64

@@ -17,7 +17,7 @@ from morphdemo.formats import conllu
 # From the next click or key to the first frame after the watched part of the page has changed.
 _STOPWATCH = """selector => { window.elapsed = new Promise(resolve => {
     let began;
-    for (const kind of ["click", "keydown"]) addEventListener(kind, () => began ??= performance.now(), {capture: true, once: true});
+    for (const kind of ["click", "keydown"]) addEventListener(kind, () => began ??= performance.now(), true);
     const read = () => document.querySelector(selector)?.textContent, before = read();
     const watcher = new MutationObserver(() => {
         if (!began || read() === before) return;
@@ -67,7 +67,7 @@ def _tabs(page: Page, run: Run, folder: Path) -> list[list[object]]:
     page.get_by_text("These are the first").wait_for()
     with page.expect_download(timeout=0):
         page.get_by_role("button", name="Download CoNLL-U").click()
-    large = [
+    large: list[object] = [
         f"upload, tag and download {330 * sum(len(s.words) for s in sentences):,} words",
         f"{time.perf_counter() - began:.0f} s",
     ]

@@ -1,5 +1,6 @@
-"""Speed and memory, beside UDPipe 1 trained on the same data. Run it on an idle machine, with `ufal.udpipe` installed."""
+"""Speed and memory, beside UDPipe 1 trained on the same data. It needs an idle machine and `ufal.udpipe`."""
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -131,6 +132,7 @@ def main() -> None:
     run = start(__doc__, "speed", ("udpipe", "features", "page"))
     with tempfile.TemporaryDirectory() as folder:
         torch.set_num_threads(1)
+        gc.set_threshold(200_000)  # as the command line does
         if "udpipe" in run.parts:
             heading = ["", "words", "UDPipe words/s", "morphdemo words/s", "ratio", "ratio in the first round"]
             show("Tags and lemmas, one thread each", heading, [_race(run, lang, Path(folder)) for lang in _LANGUAGES])

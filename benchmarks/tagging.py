@@ -63,7 +63,7 @@ def identification(run: Run, lang: str) -> Result:
 def main() -> None:
     run = start(__doc__, "tagging", ("new", "control", "pretrained", "identification"))
     results: dict[str, Result] = {lang: {} for lang in run.sources.families(TAGGING, "target")}
-    rows = {}
+    rows: dict[str, str] = {}
     for part, measure, styles in (
         ("new", new_language, _SCORES | {"seconds": ".0f"}),
         ("control", control, {"tags, no transfer": "%"}),

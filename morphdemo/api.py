@@ -10,14 +10,15 @@ from morphdemo.formats.files import read_lines, split_lines
 from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.text import Layout
 from morphdemo.inflection import scoring as form_scoring
-from morphdemo.inflection.inflector import Filled, Paradigm
+from morphdemo.inflection.inflector import Filled, Inflector, Paradigm
 from morphdemo.learning.trainer import Progress, silent
-from morphdemo.models.checkpoint import INFLECTOR, Model, check_destination, keep_previous, save_part
+from morphdemo.models.checkpoint import INFLECTOR, Json, Model, check_destination, keep_previous, save_part
 from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library, load_model
 from morphdemo.models.pipeline import Pipeline
 from morphdemo.tagging import scoring as tag_scoring
 from morphdemo.tagging.analysis import Tagged
+from morphdemo.tagging.tagger import Tagger
 
 ModelName = str | Path | Model | None
 Sentences = str | Path | Iterable[Sentence]
@@ -91,12 +92,10 @@ def finetune(
     labelled, entries = None if sentences is None else _sentences(sentences), None if forms is None else _entries(forms)
     tuning, folder = FineTuning(code, name, Library.of(base), seed=seed, progress=progress), Path(out)
     check_destination(folder, code)
-    parts = (
-        [] if labelled is None else [tuning.tagger(labelled)],
-        [] if entries is None else [tuning.inflector(entries)],
-    )
+    parts: list[tuple[Tagger | Inflector, Json]] = [] if labelled is None else [tuning.tagger(labelled)]
+    parts += [] if entries is None else [tuning.inflector(entries)]
     keep_previous(folder)
-    for part, about in (*parts[0], *parts[1]):
+    for part, about in parts:
         save_part(folder, part, about)
     return load_model(folder)
 

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need themselves, so that none pays for another's libraries."""
 
+import gc
 import json
 import os
 import sys
@@ -101,9 +102,7 @@ def inflect(
         )
         sys.stdout.write(paradigms.format_tsv(rows))
         if guesses := sum(one.confidence == 0 for one in filled):
-            _say(
-                f"The model has no data for the part of speech of {guesses} rows: their forms are guesses, with confidence 0."
-            )
+            _say(f"The model has no data for the part of speech of {guesses} rows: they have confidence 0.")
         return
     from morphdemo.inflection import printing
 
@@ -125,18 +124,14 @@ def finetune(
     seed: Seed = 0,
 ) -> None:
     """Adapt the tagger, the inflector or both to a language."""
+    from morphdemo.models.cards import describe_estimate
+
     config = morphdemo.finetune(lang, out, sentences, forms, base, seed, _progress_bars()).config
     for task in ["tagger"] * bool(sentences) + ["inflector"] * bool(forms):
         about = config[task]
-        print(
-            f"{task}: learnt from {about['size']:,} examples, starting from {about['source']} in the model {about['base']}"
-        )
+        print(f"{task}: learnt from {about['size']:,} examples, starting from {about['base']} ({about['source']})")
         if estimate := about["estimate"]:
-            low, high = estimate["after"]["interval"]
-            print(
-                f"{task}: accuracy on {estimate['held_out']} held out: {estimate['accuracy_before']:.1%} before, "
-                f"{estimate['accuracy']:.1%} after (95% interval {low:.0%} to {high:.0%})"
-            )
+            print(f"{task}: accuracy on {estimate['held_out']} held out: {describe_estimate(estimate)}")
     print(f"Use it with --model {out}")
 
 
@@ -247,6 +242,7 @@ def serve(
 def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):  # Windows would use its code page and CRLF
         stream.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    gc.set_threshold(200_000)  # each full collection walks all of PyTorch, and words make no cycles
     try:
         status = app(arguments, prog_name="morphdemo", standalone_mode=False)
         sys.stdout.flush()

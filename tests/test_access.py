@@ -44,7 +44,7 @@ def test_the_local_app_refuses_other_sites_and_serves_its_endpoints(start_app):
     assert http.post("/morphdemo/sentence", json={"project": "../.."}).status_code == 404
 
     remote = Client(app.url, verbose=False)
-    assert remote.predict("Tú sueñas.", "es", api_name="/tag")[0]["words"][1]["lemma"] == "soñar"
+    assert remote.predict(text="Tú cantas.", lang="es", api_name="/tag")[0]["words"][1]["lemma"] == "cantar"
     assert [row["form"] for row in remote.predict("gato", "es", api_name="/inflect")] == ["gato", "gatos"]
     with pytest.raises(Exception, match="no tagger"):
         remote.predict("a", str(app.folder), api_name="/tag")

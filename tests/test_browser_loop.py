@@ -15,14 +15,14 @@ def test_the_whole_loop(start_app, visit):
     app = start_app()
     page = visit(app)
 
-    pages.tag(page, "Tú sueñas con el mar.")
+    pages.tag(page, "Tú cantas una canción muy bonita.")
     verb = page.locator("#tagged .word").nth(1)
-    expect(verb).to_contain_text(re.compile(r"soñar.*VERB.*Person=2(\? )?\d+%"))
+    expect(verb).to_contain_text(re.compile(r"cantar.*VERB.*Person=2(\? )?\d+%"))
     expect(page.locator("#tagged .identified")).to_contain_text("Spanish")
     verb.locator(".form").click()
     expect(page.locator("#tag-chart")).to_contain_text("Person = 2")
     verb.get_by_role("button").click()
-    expect(page.locator("#table .marked input")).to_have_value("sueñas")
+    expect(page.locator("#table .marked input")).to_have_value("cantas")
 
     pages.inflect(page, "soñar")
     expect(cell(page, "V;IND;PRS;1;PL")).to_have_value("soñamos")

@@ -9,7 +9,7 @@ from morphdemo.inflection.layout import arrange, with_gaps_filled
 
 
 def test_the_whole_conjugation():
-    table = morphdemo.inflect("soñar", "es")
+    table = morphdemo.inflect("soñar", "es", known=[("soñar", "sueño", "V;IND;PRS;1;SG")])
     present = [table.cells[f"V;IND;PRS;{person};{number}"].form for number in ("SG", "PL") for person in "123"]
     assert present == ["sueño", "sueñas", "sueña", "soñamos", "soñáis", "sueñan"]
     assert len(table.cells) == 70

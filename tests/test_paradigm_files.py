@@ -14,7 +14,8 @@ CLEAN = [Entry("nan", "nans", "N;PL"), Entry("true", "'a b", "V;PST;1;SG"), Entr
     "text",
     [
         "nan\tnans\tN;PL\ntrue\t'a b\tV;PST;1;SG\nNA\tnull\tN;SG",
-        "\ufeffMy forms\r\n\r\nLemma\tForm\tTags\tNote\r\nnan\tnans\tpl;n\tx\r\n\r\ntrue \t'a  b\tSG;1;PST;V\r\nNA\tnull\tN;SG;\r\n",
+        "\ufeffMy forms\r\n\r\nLemma\tForm\tTags\tNote\r\nnan\tnans\tpl;n\tx\r\n\r\n"
+        "true \t'a  b\tSG;1;PST;V\r\nNA\tnull\tN;SG;\r\n",
         "nan\tN;PL\tnans\ntrue\tV;PST;NOM(1,SG)\t'a b\nNA\tN;SG\tnull\n",
         "tags,lemma,form\nN;PL,nan,nans\nV;PST;1;SG,true,'a b\nN;SG,NA,null\n",
         'lemma;form;tags\nnan;nans;"N;PL"\ntrue;\'a b;"V;PST;1;SG"\nNA;null;"N;SG"\n',

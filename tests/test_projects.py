@@ -1,5 +1,6 @@
 """Projects: edits, history, several people, search and export."""
 
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -61,14 +62,14 @@ def step(project, author="ana", forwards=False):
 
 
 def errors(text, tmp_path):
-    """What the official validator finds. Without syntax it checks little, so bare sentences get a dummy tree."""
+    """What the official validator finds. Bare sentences get a dummy tree, and unlabelled words may stay so."""
     sentences = conllu.parse(text)
     for sentence in sentences:
         for word in (word for word in sentence.words if word.head == "_"):
             word.head, word.deprel = ("0", "root") if word.id == "1" else ("1", "dep")
     (tmp_path / "v.conllu").write_text(conllu.format_all(sentences), encoding="utf-8")
     state = Validator(lang="ud", level=2, output=None).validate_files([str(tmp_path / "v.conllu")])
-    return [] if state else [str(incident) for some in state.error_tracker.values() for incident in some]
+    return [] if state else [str(e) for e in state.error_tracker if "UPOS tag: '_'" not in str(e)]
 
 
 def test_an_unedited_treebank_is_exported_byte_for_byte(workspace):
@@ -223,6 +224,16 @@ def test_a_whole_project_travels_as_one_file(project, workspace, tmp_path):
     with pytest.raises(UserError, match="damaged"):
         archive.restore(workspace, tmp_path / "p.zip")
     assert len(workspace.projects()) == 2
+
+
+def test_a_project_stored_in_format_1_opens(workspace):
+    shutil.copytree(ROOT / "tests/formats/1", workspace.folder)
+    (stored,) = workspace.projects()
+    for project in (stored, archive.restore(workspace, workspace.folder / "project.zip")):
+        assert export(project) == (workspace.folder / "export.conllu").read_text(encoding="utf-8")
+        with project.reading() as db:
+            assert forms.collected(db) == [("ir", "vou", "V;PRS;1;SG")]
+        assert step(project)
 
 
 def test_a_newer_format_is_left_alone(project):

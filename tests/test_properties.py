@@ -92,7 +92,7 @@ def test_undo_and_redo_retrace_any_history(edits):
     with tempfile.TemporaryDirectory() as folder:
         project = Workspace(Path(folder)).create("gl", sentences=conllu.parse(TREEBANK))
         for change in edits:
-            with suppress(UserError, StopIteration):
+            with suppress(UserError):
                 edit(project, 1, **change)
         states = [export(project)]
         while step(project):

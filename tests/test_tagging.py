@@ -83,7 +83,8 @@ def test_decomposed_accents_change_nothing():
 
 def test_languages_are_identified_sentence_by_sentence():
     text = (
-        "Mi hermana trabaja en una escuela pequeña cerca del río.\n\nMinun siskoni asuu pienessä talossa lähellä suurta järveä.\n\n"
+        "Mi hermana trabaja en una escuela pequeña cerca del río.\n\n"
+        "Minun siskoni asuu pienessä talossa lähellä suurta järveä.\n\n"
         "Моя сестра работает в маленькой школе рядом с рекой.\n\nMy sister works in a small school near the river."
     )
     tagged = morphdemo.tag(text)
@@ -97,7 +98,7 @@ def test_the_bundled_models_cover_their_languages():
 
 
 def test_a_language_without_a_model_is_not_tagged_as_another():
-    with pytest.raises(UserError, match="no tagger for Galician.*Start a project"):
+    with pytest.raises(UserError, match=r"no tagger for Galician.*Start a project"):
         morphdemo.tag("O neno come.", "gl")
 
 

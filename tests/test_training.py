@@ -122,7 +122,7 @@ def test_a_damaged_model_gets_one_line(tmp_path, toy_model, name, content, messa
 def test_beam_search_scores_forms_as_training_does():
     inflector = morphdemo.load_model("romance").inflector
     request = Request("es", "plontar", "V;IND;PRS;2;SG", [morphdemo.api.Entry("plontar", "pluento", "V;IND;PRS;1;SG")])
-    (found,) = search(inflector.network, [request], "".join(inflector.network.vocabulary.actions))
+    (found,) = search(inflector.network, [request], "".join(inflector.network.vocabulary.actions), 4, 7)
     best = max(found, key=found.get)
     assert inflector.network.log_likelihoods([request], [best]).item() == pytest.approx(found[best], abs=0.02)
 

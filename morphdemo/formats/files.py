@@ -5,8 +5,13 @@ import lzma
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from morphdemo.errors import UserError
+
+
+def _open(path: Path | None) -> IO[bytes]:
+    return sys.stdin.buffer if path is None else lzma.open(path) if path.suffix == ".xz" else path.open("rb")
 
 
 def read_lines(path: Path | None) -> Iterator[str]:
@@ -14,11 +19,10 @@ def read_lines(path: Path | None) -> Iterator[str]:
     name = path.name if path else "Standard input"
     advice = f"{name} is not in the UTF-8 encoding. Save it as UTF-8 (in Excel: CSV UTF-8) and try again."
     try:
-        raw = sys.stdin.buffer if path is None else lzma.open(path) if path.suffix == ".xz" else path.open("rb")
-        with io.TextIOWrapper(raw, encoding="utf-8-sig") as file:
+        with io.TextIOWrapper(_open(path), encoding="utf-8-sig") as file:
             for line in file:
                 if "\0" in line:  # UTF-16 can pass for UTF-8 full of nulls
-                    raise UserError(advice)
+                    raise UserError(advice) from None
                 yield line.rstrip("\n")
     except UnicodeDecodeError:
         raise UserError(advice) from None

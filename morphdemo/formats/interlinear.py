@@ -5,11 +5,15 @@ import regex
 from morphdemo.formats.sentences import Row, Sentence
 from morphdemo.formats.tags import BLANK
 
-# UD values whose Leipzig abbreviation is not just their upper case; None for those that go unglossed.
-_ABBREVIATIONS: dict[str, str | None] = {
-    **dict(pair.split(":") for pair in ["Number=Sing:SG", "Number=Plur:PL", "Number=Dual:DU", "Gender=Masc:M", "Gender=Fem:F", "Gender=Neut:N", "Gender=Com:C", "Tense=Pres:PRS", "Tense=Past:PST", "Tense=Imp:PST.IPFV", "Tense=Pqp:PST.PRF", "Aspect=Imp:IPFV", "Aspect=Perf:PFV", "Mood=Sub:SBJV", "Mood=Cnd:COND", "Definite=Ind:INDF", "VerbForm=Part:PTCP", "VerbForm=Conv:CVB", "Degree=Cmp:CMPR", "Degree=Sup:SUPL", "Voice=Cau:CAUS", "Reflex=Yes:REFL", "Poss=Yes:POSS", "Case=Par:PART", "Case=Tra:TRANSL"]),
-    **dict.fromkeys(("VerbForm=Fin", "Degree=Pos", "Polarity=Pos", "Voice=Act")),
-}  # fmt: skip
+# UD values whose Leipzig abbreviation is not just their upper case; some go unglossed.
+_RENAMED = (
+    "Number=Sing:SG Number=Plur:PL Number=Dual:DU Gender=Masc:M Gender=Fem:F Gender=Neut:N Gender=Com:C "
+    "Tense=Pres:PRS Tense=Past:PST Tense=Imp:PST.IPFV Tense=Pqp:PST.PRF Aspect=Imp:IPFV Aspect=Perf:PFV "
+    "Mood=Sub:SBJV Mood=Cnd:COND Definite=Ind:INDF VerbForm=Part:PTCP VerbForm=Conv:CVB Degree=Cmp:CMPR "
+    "Degree=Sup:SUPL Voice=Cau:CAUS Reflex=Yes:REFL Poss=Yes:POSS Case=Par:PART Case=Tra:TRANSL "
+    "VerbForm=Fin: Degree=Pos: Polarity=Pos: Voice=Act:"
+)
+_ABBREVIATIONS = dict(pair.split(":") for pair in _RENAMED.split())
 _FIRST = ("Polarity", "Voice", "VerbForm", "Tense", "Aspect", "Mood", "Degree", "Definite", "Gender", "Case")
 _UNGLOSSED = regex.compile(r"\w*Type|NumForm|Abbr|Foreign|Typo|Style|PunctSide|PrepCase|Clitic")
 _LATEX = {

@@ -51,7 +51,7 @@ def _split(lines: list[str], source: str) -> Rows:
         # Tags hold semicolons too, so a comma that gives three columns wins.
         commas = sum(len(row) >= 3 for row in csv.reader(sample))
         delimiter = "," if 2 * commas > len(sample) else ";"
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
         rows = [(reader.line_num, [spreadsheets.unguard(field) for field in row]) for row in reader]
     except csv.Error as error:
         raise UserError(f"{source} is not a readable table: {error}.") from None
@@ -102,7 +102,8 @@ def _parse_rows(numbered: Rows, source: str) -> list[Line]:
     rows = [(n, fields) for n, row in numbered if any(fields := [" ".join(field.split()) for field in row])]
     if not rows:
         return []
-    columns, rows = _layout(rows, source)
+    margin = min(next(i for i, field in enumerate(row) if field) for _, row in rows)  # empty columns on the left
+    columns, rows = _layout([(number, row[margin:]) for number, row in rows], source)
     lines = []
     for number, row in rows:
         lemma, form, tags = (row[i] if i < len(row) else "" for i in columns)
@@ -111,8 +112,10 @@ def _parse_rows(numbered: Rows, source: str) -> list[Line]:
         try:
             if not lemma or not tags:
                 raise UserError(
-                    f"the row has no {'tags' if lemma else 'lemma'}. Each needs a lemma, a form (or an empty column) and tags."
+                    f"the row has no {'tags' if lemma else 'lemma'}. Each needs three columns: lemma, form and tags."
                 )
+            if not _known_features(tags) and any(";" in field for field in row if field != tags):
+                raise UserError(f"{tags!r} stands where the tags should. Is there a stray tab or comma?")
             lines.append(Line(make_entry(lemma, form, tags), tags))
         except UserError as error:
             raise UserError(f"{source}, line {number}: {error}") from None

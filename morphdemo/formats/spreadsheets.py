@@ -62,10 +62,10 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[object]]) -> None:
     def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        value = ILLEGAL_CHARACTERS_RE.sub("", value)
-        if not value.startswith(("=", "#")):  # openpyxl takes these for formulas and error codes
-            return value or None
-        text = WriteOnlyCell(sheet, value)
+        clean: str = ILLEGAL_CHARACTERS_RE.sub("", value)
+        if not clean.startswith(("=", "#")):  # openpyxl takes these for formulas and error codes
+            return clean or None
+        text = WriteOnlyCell(sheet, clean)
         text.data_type = "s"
         return text
 

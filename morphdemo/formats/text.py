@@ -48,7 +48,7 @@ def _unwrap(block: list[str]) -> Iterator[str]:
         return
     width, listed = max(map(len, block)), sum(map(_ends, block)) > 0.7 * len(block)
     start = 0
-    for i, (line, following) in enumerate(zip(block, block[1:], strict=False), 1):
+    for i, (line, following) in enumerate(pairwise(block), 1):
         full = 30 < width < 135 and len(line) + len(following.split()[0]) > 0.85 * width
         runs_on = not _ends(line) and (line[-1] == "," or following[0].isalpha() and not following[0].isupper())
         if not runs_on and (listed or not full):

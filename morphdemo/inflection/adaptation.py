@@ -21,25 +21,23 @@ from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
 _PROBE_FORMS = 60
-_USUAL_CALIBRATION = (0.5, -1.0)
+_USUAL_CALIBRATION = (0.42, -2.0)
 
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 200
+    steps: int  # for 100 forms; more forms get more
     batch: int = 48
     rate: float = 1e-3
-    optimiser: str = "adam"
     embedding_rate: float = 10
     dropout: float = 0.2
-    nonce: float = 0.6
-    keep: int = 3
+    nonce: float = 0.4
+    keep: int = 4
     hinted: float = 0.6
-    anchor: float = 0.0
-    soup: int = 0
+    anchor: float = 0.12  # how far the weights are drawn back to the base's
 
 
-TRIAL = FINAL = QUICK = Settings()
+TRIAL, FINAL, QUICK = Settings(160), Settings(200), Settings(80)
 
 
 @torch.inference_mode()
@@ -65,7 +63,7 @@ def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) 
     in_lemmas = set("".join(entry.lemma for entry in forms))
     letters = in_lemmas | set(alphabet(forms))
     marks = "".join(sorted(letter for letter in letters - in_lemmas if unicodedata.combining(letter)))
-    orthography = Orthography("".join(sorted(letters)), marks, _USUAL_CALIBRATION)
+    orthography = Orthography("".join(sorted(letters)), marks, _USUAL_CALIBRATION, scarce=True)
     if source == lang:
         orthography = replace(
             base.orthographies[lang], alphabet="".join(sorted({*letters, *base.orthographies[lang].alphabet}))
@@ -109,9 +107,17 @@ def adapt(
         )
 
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.5, 8))
-    schedule = Schedule(steps, settings.rate, settings.optimiser, 0, 0.1, seed + bool(trial), settings.embedding_rate)
+    schedule = Schedule(
+        steps,
+        settings.rate * (0.25 if source == lang else 1),
+        "adam",
+        0,
+        0.1,
+        seed + bool(trial),
+        settings.embedding_rate,
+    )
     train(network, loss, schedule, stage, progress)
-    blend(network, start, settings.anchor)
+    blend(network, start, 0.3 if source == lang else settings.anchor)
     if trial:
         blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
         orthography.calibration = trial.orthographies[lang].calibration

@@ -15,7 +15,7 @@ _LONGEST_GROWTH = 60  # actions beyond the lemma's length
 
 @torch.inference_mode()
 def search(
-    network: InflectorNetwork, requests: Sequence[Request], alphabet: str, width: int = 4, margin: float = 7
+    network: InflectorNetwork, requests: Sequence[Request], alphabet: str, width: int, margin: float
 ) -> list[dict[str, float]]:
     """For each request, its likeliest forms with their log-probabilities.
 

@@ -109,7 +109,7 @@ def encode_derivations(derivations: Sequence[str], action_ids: Mapping[str, int]
     lengths = np.array([len(derivation) for derivation in derivations], np.int64)
     starts, steps = np.repeat(starts_of(lengths), lengths), np.arange(len(actions))
     moves = actions <= DELETE_ID
-    passed = np.cumsum(moves) - moves
+    passed: Integers = np.cumsum(moves) - moves
     last_stop = np.maximum(np.maximum.accumulate(np.roll(np.where(moves, steps + 1, 0), 1)), starts)
     return Derivations(
         actions, lengths, np.repeat(np.arange(len(lengths)), lengths), passed - passed[starts], steps - last_stop

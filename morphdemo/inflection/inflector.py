@@ -11,6 +11,7 @@ from morphdemo.formats.cells import NO_FORM, PARTS_OF_SPEECH, Entry, part_of_spe
 from morphdemo.formats.mapping import PART_OF_SPEECH
 from morphdemo.formats.paradigms import clean
 from morphdemo.formats.spelling import compose, decompose, without_marks, word_key
+from morphdemo.inflection.analogy import Analogies
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, nearest_hints
 from morphdemo.inflection.layout import in_order
@@ -25,6 +26,7 @@ class Orthography:
     alphabet: str
     marks: str = ""  # of stress, tone or length: the tables write them, and a typed lemma may not
     calibration: Platt = (1.0, 0.0)
+    scarce: bool = False  # learnt from a project's few forms, so that analogies with them help
 
 
 @dataclass
@@ -70,6 +72,10 @@ class KnownForms:
     def _key(self, lemma: str) -> str:
         return without_marks(word_key(lemma), self.marks)
 
+    def entries(self) -> list[Entry]:
+        tables = (table for spellings in self._lemmas.values() for table in spellings.values())
+        return [entry for table in tables for entries in table.values() for entry in entries]
+
     def of(self, lemma: str) -> dict[str, list[Entry]]:
         spellings = self._lemmas.get(self._key(lemma), {})
         return spellings.get(lemma) or next(iter(spellings.values()), {})
@@ -102,7 +108,10 @@ class Inflector:
             spelling = near[0].lemma if near else decompose(lemma.lower() if _shouted(lemma, cell) else lemma)
             requests[lemma, cell] = Request(lang, spelling, cell, near)
         orthography, covered = self.orthographies[lang], self.shapes.parts_of_speech(lang)
-        found = search(self.network, list(requests.values()), orthography.alphabet)
+        breadth = (8, 10) if orthography.scarce else (4, 7)
+        found = search(self.network, list(requests.values()), orthography.alphabet, *breadth)
+        if orthography.scarce and (examples := decomposed(known.entries())):
+            Analogies(examples).rerank(self.network, list(requests.values()), found)
         for ((lemma, cell), request), scores in zip(requests.items(), found, strict=True):
             filled = results[lemma, cell] = _filled(scores or {request.lemma: -20.0}, orthography.calibration)
             if not request.hints and _shouted(lemma, cell):

@@ -139,8 +139,8 @@ def _fits(evidence: Evidence, shapes: Sequence[Shape]) -> tuple[list[str], Tenso
     # How many lemmas a part of speech has says more about where they were collected than about the language.
     sizes, tabled = Counter(pos for _, pos in scattered | tables), {pos for _, pos in tables}
     weights = [
-        sizes[pos] ** -0.5 * (2 if pos in tabled else 1) * (2 if (lemma, pos) in tables else 1)
-        for lemma, pos in scattered | tables
+        sizes[pos] ** -0.5 * (2 if pos in tabled else 1) * min(len(cells), 9) ** 0.5
+        for (_, pos), cells in (scattered | tables).items()
     ]
     return lemmas, fits - fits.amax(1, keepdim=True), list(accumulate(weights))
 

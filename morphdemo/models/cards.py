@@ -33,13 +33,19 @@ def _figure(name: str, value: float | None) -> str:
     )
 
 
+def describe_estimate(estimate: Mapping[str, Any]) -> str:
+    before, after, (low, high) = estimate["accuracy_before"], estimate["accuracy"], estimate["after"]["interval"]
+    return f"{before:.1%} before, {after:.1%} after (95% interval {low:.0%} to {high:.0%})"
+
+
 def _section(task: str, about: Mapping[str, Any]) -> str:
     columns, names = _SCORES[task], about["languages"]
     rows = [
         [f"{names[lang]} ({lang})", *(_figure(name, about["scores"].get(lang, {}).get(name)) for name in columns)]
         for lang in names
     ]
-    return f"## {task.capitalize()}\n\n{_as_text(about['training'])}\n\n{markdown_table(['language', *columns.values()], rows)}"
+    table = markdown_table(["language", *columns.values()], rows)
+    return f"## {task.capitalize()}\n\n{_as_text(about['training'])}\n\n{table}"
 
 
 def write_card(path: Path, config: Mapping[str, Any]) -> None:

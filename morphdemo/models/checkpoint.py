@@ -75,12 +75,12 @@ def _tagger_files(tagger: Tagger) -> tuple[Json, dict[str, Tensor]]:
         tensors[f"tokenizer/{lang}/weights"] = torch.tensor(list(tokenizer.weights.values()), dtype=torch.float16)
     if tagger.affix_model:
         tensors |= _pack(tagger.affix_model, "affixes/")
-    if tagger.memory:
-        tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
+    tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
     return {
         "sizes": asdict(tagger.network.sizes),
         "vocabulary": asdict(vocabulary),
         "schemes": {lang: scheme_to_json(scheme, vocabulary) for lang, scheme in tagger.schemes.items()},
+        "remembers_words": tagger.memory.has_words,
         "multiword_rules": {lang: tokenizer.splitter.rules for lang, tokenizer in tagger.tokenizers.items()},
     }, tensors
 
@@ -96,7 +96,7 @@ def _read_tagger(data: Json, tensors: dict[str, Tensor]) -> Tagger:
             dict(zip(features, weights, strict=True)), (Rule(a, b, tuple(w), u) for a, b, w, u in rules)
         )
     schemes = {lang: scheme_from_json(scheme, vocabulary) for lang, scheme in data["schemes"].items()}
-    memory = WordMemory(frozenset(tensors["memory"].tolist())) if "memory" in tensors else None
+    memory = WordMemory(frozenset(tensors["memory"].tolist()), data["remembers_words"])
     affix_model = AffixModel(tagger_network.sizes.tag) if "affixes/rows" in tensors else None
     if affix_model:
         _unpack(affix_model, tensors, "affixes/")

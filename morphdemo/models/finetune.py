@@ -80,7 +80,7 @@ class FineTuning:
         )
         return {
             "languages": {self.lang: self.language},
-            "training": f"Fine-tuned on {count:,} {unit}, from the model `{start.model.name}` and its {source}.{checked}",
+            "training": f"Fine-tuned on {count:,} {unit}, from `{start.model.name}` ({source}).{checked}",
             "credits": start.model.config[task]["credits"],
             "scores": {self.lang: estimate["after"]} if estimate else {},
             **{"base": start.model.name, "source": source, "size": count, "estimate": estimate},

@@ -1,5 +1,7 @@
 """Models on the Hugging Face Hub."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
 import httpx2
@@ -11,10 +13,10 @@ from morphdemo.models.checkpoint import PUBLIC_FILES, Model
 
 _PROBE_SECONDS = 4
 _APP_FILES = [
-    *("app.py", "README.md", "LICENSE", "requirements.txt", "annotate/*.py", "docs/*"),
-    *(f"morphdemo/*.{kind}" for kind in ("py", "js", "css", "json")),
-    *(f"checkpoints/*/{name}" for name in PUBLIC_FILES),
+    *("app.py", "README.md", "LICENSE", "annotate/*.py", "morphdemo/**/*.py", "morphdemo/ui/static/*"),
+    *("docs/*.md", "docs/images/*", *(f"checkpoints/*/{name}" for name in PUBLIC_FILES)),
 ]
+_CPU_TORCH = "--extra-index-url https://download.pytorch.org/whl/cpu\n"
 _UNREACHABLE = (httpx2.TransportError, errors.OfflineModeIsEnabled, errors.HfHubHTTPError)
 
 
@@ -54,7 +56,14 @@ def deploy(checkout: Path, repository: str, public: bool = False) -> str:
     """Upload the app as a Space. The Hub's client stores the checkpoints as large files, which `git push` would not."""
     if not (checkout / "app.py").exists():
         raise UserError(f"{checkout} is not a checkout of morphdemo: it has no app.py.")
-    return _upload(HfApi(), checkout, _APP_FILES, repository, public, "space")
+    with tempfile.TemporaryDirectory() as folder:
+        for path in (path for pattern in _APP_FILES for path in checkout.glob(pattern)):
+            copy = Path(folder, path.relative_to(checkout))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copy)
+        requirements = (checkout / "requirements.txt").read_text(encoding="utf-8")
+        Path(folder, "requirements.txt").write_text(_CPU_TORCH + requirements, encoding="utf-8")
+        return _upload(HfApi(), Path(folder), ["*"], repository, public, "space")
 
 
 def _upload(api: HfApi, folder: Path, files: list[str], repository: str, public: bool, kind: str) -> str:

@@ -19,6 +19,7 @@ from morphdemo.tagging import scoring as tag_scoring
 from morphdemo.tagging.network import ARCHITECTURES
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tagging.training import to_example
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Pretraining:
             own = [s for s in sentences[lang] if s.comment("treebank") == first]
             others = [s for s in sentences[lang] if s.comment("treebank") != first and s.comment("text")]
             tagger.tokenizers[lang] = Tokenizer().taught(own, others)
+            tagger.memory = tagger.memory.taught(lang, map(to_example, sentences[lang]), words=False)
             if dev := self.sources.sentences(lang, "dev"):
                 tag_scoring.calibrate(tagger, dev, lang)
             if test := self.sources.sentences(lang, "test"):

@@ -26,6 +26,8 @@ from morphdemo.tagging.vocabulary import Scheme, build_vocabulary, parts_of
 
 _PROBE_WORDS = 500
 _WINDOW = 16
+_USUAL_TEMPERATURES = (2.0, 3.8)  # of tags and lemmas, where nothing is held out
+_CHECKED = 2_000  # sentences
 _USUAL_WORDS = 3_500
 _RARELY = 10
 _MOST_TAGS = 600  # beyond the project's own
@@ -107,15 +109,18 @@ def _scheme(lang: str, examples: Sequence[Example], source: Scheme) -> Scheme:
         guessed[Tag(tag.upos, format_feats(kept))] += (500 if familiar else 50) * frequency / total
     likeliest = sorted(guessed, key=lambda tag: -guessed[tag])[: None if source.lang == lang else _MOST_TAGS]
     tags = {tag: own[tag] + 0.15 * min(guessed.get(tag, 0), 3) for tag in [*own, *likeliest]}
-    tags |= {
-        tag: 1.0 for e in examples for i in e.partial if (tag := e.tags[i]) and tag.upos not in {t.upos for t in tags}
-    }
+    # A part of speech that is only ever given without its features needs some tag to stand for it.
+    bare = {Tag(t.upos) for example in examples for t in example.tags if t and t.upos not in sizes}
+    tags |= dict.fromkeys(sorted(bare.difference(tags)), 0.5)
     edits, source_total = count_edits(examples), sum(source.edits.values())
     letters = set(fold("".join(form for example in examples for form in example.forms)))
     borrowed = {edit: 0.1 + 300 * n / source_total for edit, n in source.edits.items() if letters.issuperset(edit[1:])}
     if source.lang == lang:  # the model knows far more of this language than the project shows yet
         borrowed = source.edits
-    return Scheme(lang, tags, {edit: edits[edit] + borrowed.get(edit, 0) for edit in [*edits, *borrowed]}, 1.6, 1.5)
+    temperatures = (source.temperature, 2.0) if source.lang == lang else _USUAL_TEMPERATURES
+    return Scheme(
+        lang, tags, {edit: edits[edit] + borrowed.get(edit, 0) for edit in [*edits, *borrowed]}, *temperatures
+    )
 
 
 def _prepare(base: Tagger, source: str, lang: str, examples: Sequence[Example]) -> tuple[TaggerNetwork, Scheme]:
@@ -177,9 +182,17 @@ def adapt(
             trial.schemes[lang].lemma_temperature,
         )
     blend(network, start, 0.3 if known else settings.anchor / max(growth, 1) ** 2)
-    tagger = Tagger(network, {lang: scheme}, memory=WordMemory.of(examples))
-    if words < MOST_WORDS and not known and count_tags(examples):
+    tagger = Tagger(
+        network, {lang: scheme}, memory=(base.memory if known else WordMemory()).taught(lang, examples, words=True)
+    )
+    if known:
+        tagger.affix_model = base.affix_model
+    elif words < MOST_WORDS and count_tags(examples):
         # The nearer the source, the less a model that knows only these sentences has to add.
         weight = max(0.1, min(1.1, 1.5 - 1.8 * _accuracy(Tagger(start, tagger.schemes), lang, examples)))
         tagger.affix_model = learn_affixes(examples, candidates, network.tag_vectors(candidates).detach(), weight)
+    given = [word for e in examples[:_CHECKED] for word in zip(e.forms, e.tags, strict=True)]
+    labels = tagger.label([example.forms for example in examples[:_CHECKED]], lang)
+    learnt = ((form, tag, lemma) for (form, gold), (tag, lemma) in zip(given, labels, strict=True) if tag == gold)
+    tagger.memory = tagger.memory.having_learnt(learnt)
     return tagger

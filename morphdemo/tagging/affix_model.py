@@ -17,14 +17,17 @@ ROWS = 16_381
 MOST_WORDS = 6_000  # from here on the network alone does as well
 
 
+def _others(word: str) -> tuple[int, ...]:
+    """The stem's beginnings, the word's shape, and what stands before the last suffix."""
+    low, shape = fold(word), f"{word[0].isupper()}{word.isalpha()}{word[0].isdigit()}"
+    return hashed([f"2{low[:2]}", f"4{low[:4]}", f"6{low[:6]}", shape, f"m{low[-5:-2]}", f"n{low[-7:-4]}"])
+
+
 def features(spellings: Sequence[str], types: Integers, lengths: Integers) -> Tensor:
     """Table rows for each running word. `types` index `spellings`, and `lengths` are the sentences'."""
     words = list(map(readable, spellings))
     affixes = spell(words, {}).affixes[:, :8]
-    others = np.array(
-        [hashed([f"2{low[:2]}", f"4{low[:4]}", f"6{low[:6]}", f"{word[0].isupper()}{word.isalpha()}{word[0].isdigit()}", f"m{low[-5:-2]}", f"n{low[-7:-4]}"])
-         for word in words for low in [fold(word)]]
-    )  # fmt: skip
+    others = np.array([_others(word) for word in words])
     before, after = np.roll(affixes[types][:, [0, 2]], 1, 0), np.roll(affixes[types][:, [0, 2]], -1, 0)
     before[starts_of(lengths)] = after[np.cumsum(lengths) - 1] = (0, 1)
     capital = others[types, 3:4] + (before[:, :1] == 0)  # a capital says less at the start

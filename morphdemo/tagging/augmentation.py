@@ -18,7 +18,7 @@ _UNSTATED = {"Gender": "gender", "Animacy": "animacy", "Aspect": "aspect", "Voic
 def shift_sounds(examples: Sequence[Example], rng: random.Random) -> list[Example]:
     """The sentences as an imagined relative would spell them, with a few vowels and consonants changed."""
     letters = [letter for e in examples for form in e.forms for letter in fold(form) if letter.isalpha()]
-    changes = {}
+    changes: dict[int, str] = {}
     for letter in rng.sample(letters, min(len(letters), rng.randint(2, 7))):
         other = rng.choice([other for other in letters if is_vowel(other) == is_vowel(letter)])
         changes |= {ord(letter.upper()[0]): other.upper()[0], ord(letter): other}
@@ -71,16 +71,17 @@ class TableWords:
         """The sentence with a few words replaced by others of the same tag."""
         forms, lemmas = list(example.forms), list(example.lemmas)
         for i, tag in enumerate(example.tags):
-            if tag in self.same_tag and forms[i].islower() and rng.random() < 0.12:
-                # Tables lack the marks that some treebanks put inside compound lemmas.
-                forms[i], lemmas[i] = rng.choice(self.same_tag[tag]).form, None
+            if tag and tag in self.same_tag and forms[i].islower() and rng.random() < 0.12:
+                entry = rng.choice(self.same_tag[tag])
+                # Tables lack the marks that some treebanks put inside compound nouns' lemmas.
+                forms[i], lemmas[i] = entry.form, entry.lemma if tag.upos == "VERB" else None
         return Example(forms, example.tags, lemmas)
 
     def address(self, rng: random.Random) -> Example:
         """A first- or second-person verb, perhaps with its pronoun, and the rest of some real predicate."""
         tag, entries = rng.choices(self.personal, self.weights)[0]
         entry, (source, at) = rng.choice(entries), rng.choice(self.predicates)
-        rest = [*range(at + 1, len(source.forms) - 1)][: rng.randint(0, 5)] + [-1]
+        rest = [*range(at + 1, len(source.forms) - 1)[: rng.randint(0, 5)], -1]
         words = [(entry.form, tag, entry.lemma), *((source.forms[i], source.tags[i], source.lemmas[i]) for i in rest)]
         features = tag.features
         pronouns = self.pronouns[features["Person"], features.get("Number", "")]
@@ -118,7 +119,7 @@ def _plain(tag: Tag, cell: str) -> bool:
 
 
 def _subject_pronouns(sentences: Sequence[Sentence]) -> dict[tuple[str, str], list[tuple[str, Tag | None, str]]]:
-    found = defaultdict(list)
+    found: dict[tuple[str, str], list[tuple[str, Tag | None, str]]] = defaultdict(list)
     for word in (word for sentence in sentences for word in sentence.words):
         # Polite pronouns often take the third person.
         if word.deprel == "nsubj" and word.upos == "PRON" and "Polite=Form" not in word.feats and (tag := word.tag):
@@ -128,7 +129,7 @@ def _subject_pronouns(sentences: Sequence[Sentence]) -> dict[tuple[str, str], li
 
 
 class NonceWords:
-    """Gives content words other stems. After 100 sentences most are still new, and must be told by affix and context."""
+    """Gives content words other stems. Most are new even after 100 sentences, and show only their affixes."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         words = dict.fromkeys(word for e in examples for word in zip(e.forms, e.tags, e.lemmas, strict=True))

@@ -19,11 +19,14 @@ CASINGS: dict[str, Callable[[str], str]] = {
 BASIC_EDITS = [KEEP, DROP, *CASINGS]
 
 
+def respelt(form: str, edits: Sequence[str]) -> str:
+    """The letters that the edits make, before capitalisation."""
+    pairs = zip(form, edits[1:], strict=False)
+    return edits[0][1:] + "".join([letter + edit[1:] if edit[0] == KEEP else edit[1:] for letter, edit in pairs])
+
+
 def apply_edits(form: str, edits: Sequence[str]) -> str:
-    letters = [
-        letter + edit[1:] if edit[0] == KEEP else edit[1:] for letter, edit in zip(form, edits[1:], strict=False)
-    ]
-    return CASINGS[edits[-1]](edits[0][1:] + "".join(letters)) or form
+    return CASINGS[edits[-1]](respelt(form, edits)) or form
 
 
 @lru_cache(maxsize=500_000)

@@ -48,7 +48,7 @@ def find_rules(splits: Iterable[tuple[str, Sequence[str]]]) -> list[Rule]:
     counts = Counter((fold(token), tuple(map(fold, words))) for token, words in splits)
     affixes = {split: _affix_rule(*split) for split in counts}
     types = Counter(affixes.values())
-    rules = {}
+    rules: dict[Rule, None] = {}
     for (token, words), rule in affixes.items():
         # A pattern that one frequent token alone shows is a contraction, not a clitic.
         general = rule and (types[rule] > 1 or counts[token, words] < 3 and len(rule.host(token)) > 3)

@@ -70,6 +70,7 @@ class TaggerNetwork(nn.Module):
         nn.init.normal_(self.parts.weight, std=0.02)
         self.lemma_letter = nn.Linear(word, sizes.tag)
         self.lemma_word = nn.Linear(word + sizes.tag, sizes.tag)
+        self.lemma_treebanks = embedding(treebanks, 3 * sizes.tag, 0.01)
         self.lemma_mix = nn.Sequential(nn.GELU(), nn.Linear(sizes.tag, sizes.tag), nn.GELU(), nn.Linear(sizes.tag, 48))
         self.edits = embedding(len(vocabulary.edits), 48, 0.02)
         if sizes.architecture == "universal":
@@ -129,13 +130,16 @@ class TaggerNetwork(nn.Module):
         result: Tensor = self.parts(candidates.parts.to(device), candidates.part_starts.to(device))
         return result
 
-    def read_lemmas(self, words: Words, types: Integers, tags: Tensor) -> Tensor:
-        """A vector for each letter of the given types, each read as having the given tag."""
+    def read_lemmas(self, words: Words, types: Integers, tags: Tensor, treebanks: Integers) -> Tensor:
+        """A vector for each letter of the given types, each read as having the given tag in the given treebank."""
         lengths = words.lengths[types]
         letters = words.letters.index_select(0, self._tensor(spread(starts_of(words.lengths)[types], lengths)))
         whole = torch.cat([words.vectors.index_select(0, self._tensor(types)), tags.to(letters.dtype)], 1)
+        # `la` has one lemma in French and another in Italian, with the same tag.
+        shift, scale, gain = self.lemma_treebanks(self._tensor(treebanks)).to(letters.dtype).chunk(3, 1)
         owner = self._tensor(np.repeat(np.arange(len(types)), lengths))
-        result: Tensor = self.lemma_mix(self.lemma_letter(letters) + self.lemma_word(whole).index_select(0, owner))
+        context = (self.lemma_word(whole) * (1 + scale) + 3 * shift).index_select(0, owner)
+        result: Tensor = self.lemma_mix(self.lemma_letter(letters) * (1 + gain).index_select(0, owner) + context)
         return result
 
     def edit_scores(self, letters: Tensor, lengths: Integers, candidates: Candidates) -> Tensor:
@@ -148,7 +152,7 @@ class TaggerNetwork(nn.Module):
         """A copy with other inventories. `stand_ins` names the treebank that a new one starts from."""
         old, network = self.vocabulary, TaggerNetwork(self.sizes, new)
         treebanks = (old.treebanks, [(stand_ins or {}).get(name, name) for name in new.treebanks])
-        symbols = dict.fromkeys(("treebanks", "softmaxes", "language_symbols"), treebanks)
+        symbols = dict.fromkeys(("treebanks", "softmaxes", "lemma_treebanks", "language_symbols"), treebanks)
         symbols |= {name: (getattr(old, name), getattr(new, name)) for name in ("letters", "parts", "edits")}
         carry_over(self, network, {**symbols, "identifier": (old.languages, new.languages)})
         return network

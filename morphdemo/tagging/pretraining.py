@@ -58,7 +58,7 @@ def _treebanks(lang: str, sentences: Sequence[Sentence], entries: Sequence[Entry
     examples = {name: list(map(to_example, some)) for name, some in grouped.items()}
     pooled = [example for some in examples.values() for example in some]
     pooled_tags, words = count_tags(pooled), sum(len(example.forms) for example in pooled)
-    edits = {edit: float(n) for edit, n in count_edits(pooled).items() if n >= 3 or edit in BASIC_EDITS}
+    edits = {edit: round(n, 1) for edit, n in count_edits(pooled).items() if n > 1.7 or edit in BASIC_EDITS}
     found: list[_Treebank] = []
     for name, own in examples.items():
         tags = {tag: float(count) for tag, count in count_tags(own).items()}

@@ -35,7 +35,8 @@ def score(sentences: Sequence[Sentence], analyses: Sequence[Sequence[Analysis]])
     """Unlabelled words are left out."""
     gold_count, predicted_count, matched = Counter[str](), Counter[str](), Counter[str]()
     confusions = Counter[tuple[str, str, str]]()
-    groups, right, sure, upos, lemmas, value_right, value_sure = [], [], [], [], [], [], []
+    right: list[bool] = []
+    groups, sure, upos, lemmas, value_right, value_sure = [], [], [], [], [], []
     for sentence, some in zip(sentences, analyses, strict=True):
         before = len(right)
         for word, analysis in zip(sentence.words, some, strict=True):

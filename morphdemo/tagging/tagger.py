@@ -72,7 +72,7 @@ class Tagger:
     network: TaggerNetwork
     schemes: dict[str, Scheme]
     tokenizers: dict[str, Tokenizer] = field(default_factory=dict)
-    memory: WordMemory | None = None
+    memory: WordMemory = field(default_factory=WordMemory)
     affix_model: AffixModel | None = None
     _heads: dict[str, Head] = field(default_factory=dict, init=False)
 
@@ -156,17 +156,18 @@ class Tagger:
     def lemmas(self, reading: Reading, tags: Integers, lang: str, temperature: float | None) -> list[tuple[str, float]]:
         """A lemma for each running word, given its tag; with a temperature, its probability too."""
         head, count = self.head(lang), len(self.schemes[lang].tags)
+        treebank = self.network.vocabulary.treebanks.index(lang)
         pairs, where = np.unique(reading.types * count + tags, return_inverse=True)
         types, tags = np.divmod(pairs, count)
         found: list[tuple[str, float]] = []
         for number, block in enumerate(reading.blocks):
             chosen = types // _BLOCK_TYPES == number
             own = types[chosen] % _BLOCK_TYPES
-            letters = self._fast.read_lemmas(block, own, head.vectors[tags[chosen]])
+            letters = self._fast.read_lemmas(block, own, head.vectors[tags[chosen]], np.full(len(own), treebank))
             scores = self._fast.edit_scores(letters, block.lengths[own], head.candidates)
             forms = [reading.spellings[i] for i in types[chosen].tolist()]
             upos = [head.candidates.tags[i].upos for i in tags[chosen].tolist()]
-            found += choose_lemmas(forms, upos, scores, head.candidates.edits, self.memory, temperature)
+            found += choose_lemmas(lang, forms, upos, scores, head.candidates.edits, self.memory, temperature)
         return [found[i] for i in where.tolist()]
 
     def label(self, sentences: Forms, lang: str, given: Given = None) -> list[tuple[Tag, str]]:

@@ -1,7 +1,7 @@
 """Labelled sentences, and the loss on a batch of them."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -71,10 +71,13 @@ def count_tags(examples: Iterable[Example]) -> Counter[Tag]:
     return Counter(tag for e in examples for i, tag in enumerate(e.tags) if tag and i not in e.partial)
 
 
-def count_edits(examples: Iterable[Example]) -> Counter[str]:
-    """Edits counted over word types, as the lemmatiser's errors are on rare words."""
-    pairs = dict.fromkeys(pair for e in examples for pair in zip(e.forms, e.lemmas, strict=True))
-    return Counter([*BASIC_EDITS, *(edit for form, lemma in pairs if lemma for edit in find_edits(form, lemma))])
+def count_edits(examples: Iterable[Example]) -> dict[str, float]:
+    """A word counts by the root of its frequency: errors are mostly on rare words, but `est` must reach `être`."""
+    counts: dict[str, float] = defaultdict(float, dict.fromkeys(BASIC_EDITS, 1.0))
+    for (form, lemma), count in Counter(pair for e in examples for pair in zip(e.forms, e.lemmas, strict=True)).items():
+        for edit in find_edits(form, lemma) if lemma else ():
+            counts[edit] += count**0.5
+    return counts
 
 
 def draw(examples: Sequence[Example], words: int, rng: random.Random) -> list[Example]:
@@ -156,7 +159,9 @@ def _lemma_loss(
     if not any(taught):
         return loss
     chosen = torch.cat([table[[tag for _, tag in pairs]] for table, pairs in zip(tags, taught, strict=True)])
-    letters = network.read_lemmas(words, np.array([word for pairs in taught for word, _ in pairs]), chosen.detach())
+    treebanks = np.repeat([portion.treebank for portion in portions], list(map(len, taught)))
+    asked = np.array([word for pairs in taught for word, _ in pairs])
+    letters = network.read_lemmas(words, asked, chosen.detach(), treebanks)
     sizes = [sum(map(len, pairs.values())) for pairs in taught]
     for portion, pairs, some_letters in zip(portions, taught, letters.split(sizes), strict=True):
         if pairs:

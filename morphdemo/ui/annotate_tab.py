@@ -48,7 +48,9 @@ def _text_inputs(name: str) -> list[Any]:
 class AnnotateTab:
     def __init__(self, site: Site) -> None:
         self.site = site
-        self.project = gr.Dropdown([], label="Project", allow_custom_value=True, visible=False, elem_id="project")
+        self.project = gr.Dropdown(
+            [], label="Project", container=False, allow_custom_value=True, visible=False, elem_id="project"
+        )
         self.grid = view("grid")
         with gr.Accordion("Start a project", open=True, elem_id="start") as self.start:
             with gr.Row():

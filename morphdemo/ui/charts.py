@@ -30,13 +30,14 @@ def alternatives(form: str, values: Mapping[str, Mapping[str, float]]) -> go.Fig
         (escape(f"{'✓ ' if not rank else ''}{name} = {'none' if value == '_' else value}", False), chance, rank)
         for name, some in values.items()
         for rank, (value, chance) in enumerate(some.items())
+        if chance >= 0.02 or not rank
     ][:40]
     labels, chances, ranks = zip(*bars, strict=True)
     trace = go.Bar(
         y=labels, x=chances, orientation="h", marker_color=[_OTHER if rank else _MAIN for rank in ranks],
         texttemplate="%{x:.0%}", textposition="outside", cliponaxis=False, hoverinfo="skip",
     )  # fmt: skip
-    axes = {"xaxis": {"range": [0, 1.15], "tickformat": ".0%"}, "yaxis": {"autorange": "reversed", "showgrid": False}}
+    axes = {"xaxis": {"range": [0, 1.2], "visible": False}, "yaxis": {"autorange": "reversed", "showgrid": False}}
     return _figure([trace], f"Alternatives for “{form}”", 100 + 24 * len(bars), **axes)
 
 
@@ -63,7 +64,7 @@ def learning_curves(curves: Mapping[str, Sequence[Sequence[float]]]) -> go.Figur
         go.Scatter(x=[n for n, _ in points], y=[a for _, a in points], name=name, mode="lines+markers")
         for name, points in curves.items()
     ]
-    layout = {"xaxis_title": "examples learnt from", "yaxis_tickformat": ".0%", "showlegend": True}
+    layout: Json = {"xaxis_title": "examples learnt from", "yaxis_tickformat": ".0%", "showlegend": True}
     return _figure(
         traces,
         "Learning curve: while it climbs, more examples pay",

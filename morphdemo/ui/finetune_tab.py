@@ -11,6 +11,7 @@ from annotate.draft import Json
 from annotate.jobs import CANCELLED, WAITING, Job
 from annotate.project import Project, progress
 from morphdemo.errors import UserError
+from morphdemo.models.cards import describe_estimate
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER, TASKS
 from morphdemo.ui import charts
 from morphdemo.ui.access import Mode, Visitor
@@ -103,7 +104,7 @@ class FinetuneTab:
 
     def show(self, visitor: Visitor, name: str | None, chosen: str | None = None) -> list[Any]:
         project = self.site.project(visitor, name) if name else None
-        job = project and self.site.jobs.latest(project)
+        job = self.site.jobs.latest(project) if project else None
         busy, numbers = bool(job and job.active), versions.numbers(project) if project else []
         updates = list(job.updates) if job else []
         number = _number(chosen) if chosen else max(numbers, default=0)
@@ -128,16 +129,12 @@ class FinetuneTab:
         if not job:
             with project.reading() as db:
                 done = progress(db, visitor.author)["done"]
-            return [
-                {
-                    "text": f"Reviewed sentences so far: {done:,}. Only reviewed words and collected forms are learnt from."
-                }
-            ]
+            return [{"text": f"Reviewed sentences: {done:,}. Only reviewed words and collected forms are learnt."}]
         blocks: list[Json] = [{"text": message, "strong": True} for message in job.messages]
         if job.state == WAITING:
             blocks.append({"text": f"Waiting for {self.site.jobs.ahead_of(job)} other jobs. You may close this tab."})
         elif job.active:
-            last = (
+            last: Json = (
                 job.updates[-1]
                 if job.updates
                 else {"stage": "Choosing the nearest source language", "step": 0, "steps": 1}
@@ -195,8 +192,7 @@ def _estimate(task: str, about: Json) -> list[Json]:
     if not estimate:
         return [{"text": f"{learnt} Accuracy can be estimated from five {unit} on."}]
     before, after = estimate["before"], estimate["after"]
-    low, high = after["interval"]
-    summary = f"Accuracy: {estimate['accuracy_before']:.1%} before, {estimate['accuracy']:.1%} after (95% interval {low:.0%} to {high:.0%})."
+    summary = f"Accuracy: {describe_estimate(estimate)}."
     method = (
         f"{learnt} Scored on {estimate['held_out']} {unit} that a trial run never saw; the model then learnt those too."
     )

@@ -32,7 +32,7 @@ class ParadigmsTab:
         self.site = site
         names = site.language_names(None, INFLECTOR)
         with gr.Row(equal_height=True):
-            self.lemma = gr.Textbox(label="Lemma", placeholder="soñar", max_lines=1, scale=3, elem_id="lemma")
+            self.lemma = gr.Textbox(label="Lemma", placeholder="cantar", max_lines=1, scale=3, elem_id="lemma")
             first = "Spanish" if "Spanish" in names else next(iter(names), None)
             self.language = gr.Dropdown(
                 names, value=first, label="Language", allow_custom_value=True, scale=2, elem_id="paradigm-language"
@@ -67,7 +67,7 @@ class ParadigmsTab:
                 relative_pos = gr.Radio(_POS, value="V", label="Part of speech")
             pattern = gr.Textbox(
                 label="Cells", lines=5, max_lines=12, placeholder=_PATTERN,
-                info="A line gives every combination of its groups. Use UniMorph tags, their English names, or your own.",
+                info="A line gives every combination of its groups. Use UniMorph tags, their names, or your own.",
             )  # fmt: skip
             define = gr.Button("Use these cells")
         inputs = [self.language, self.lemma, file]

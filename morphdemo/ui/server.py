@@ -62,13 +62,15 @@ def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int 
         theme=gr.themes.Default(primary_hue="blue", font=["system-ui", "Noto Sans", "sans-serif"]),
         max_file_size=f"{limits.UPLOAD_MB}mb",
         footer_links=["api", "settings"],
-        **dict.fromkeys(("run_history", "ssr_mode", "enable_monitoring", "mcp_server"), False),
+        run_history=False,
+        ssr_mode=False,
+        enable_monitoring=False,
+        mcp_server=False,
         prevent_thread_lock=True,
     )
     if shared:
-        print(
-            f"Password: {access.password}\nCollaborators log in under their own names. To go on with your own work, log in as: {OWNER}"
-        )
+        print(f"Password: {access.password}")
+        print(f"Collaborators log in under their own names. To go on with your own work, log in as: {OWNER}")
     print(f"Projects are kept in {access.folder}", flush=True)
     threading.Thread(target=_warm_up, args=[library], daemon=True).start()
     return page

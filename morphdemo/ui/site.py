@@ -59,7 +59,7 @@ class Site:
         return [*projects, *self.library.languages(task).values()]
 
     def chosen_project(self, visitor: Visitor, choice: str, task: str) -> Project | None:
-        """The project that a language list's value stands for. A language that only a project has means that project."""
+        """The project that a language list's value names. So does a language that only a project has."""
         if choice.startswith(PROJECT):
             return self.project(visitor, choice.removeprefix(PROJECT))
         wanted, known = choice.strip().casefold(), self.library.languages(task)
@@ -87,7 +87,8 @@ class Site:
     def offer(self, visitor: Visitor, name: str, write: Callable[[Path], object]) -> str:
         """Write a file, and return the address at which this visitor alone can fetch it for a while."""
         for old, (_, path, since) in list(self._downloads.items()):
-            if time.monotonic() - since > _DOWNLOAD_SECONDS and self._downloads.pop(old, None):
+            if time.monotonic() - since > _DOWNLOAD_SECONDS:
+                self._downloads.pop(old, None)
                 shutil.rmtree(path.parent, ignore_errors=True)
         token = secrets.token_hex(16)
         path = Path(self._scratch.name, token, regex.sub(r"[^\w.-]+", "-", name)[-80:].lstrip(".-"))
@@ -108,7 +109,7 @@ def on(
     outputs: Sequence[Any] = (),
     **options: Any,
 ) -> Any:
-    """Wire a handler, whose first argument is the visitor. Hidden endpoints still answer, so none is wired another way."""
+    """Wire a handler, whose first argument is the visitor. Hidden endpoints still answer, so all come here."""
     with_event = options.pop("with_event", False)
 
     def guarded(request: gr.Request, event: gr.EventData, *values: Any) -> Any:
@@ -118,7 +119,8 @@ def on(
             raise gr.Error(html.escape(str(error)), title="Not done", print_exception=False) from None
 
     options = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": 4, **options}
-    return gr.on(list(triggers), guarded, list(inputs), list(outputs), **options)
+    events = [trigger(guarded, list(inputs), list(outputs), **options) for trigger in triggers]
+    return events[0]
 
 
 def on_download(button: gr.Button, handler: Callable[..., str], inputs: Sequence[Any]) -> None:

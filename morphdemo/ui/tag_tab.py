@@ -67,8 +67,10 @@ class TagTab:
             type="index",
             elem_id="tag-examples",
         )
-        self.result = view("tagged", "select", "paradigm", "project")
-        chart = gr.Plot(show_label=False, visible=False, elem_id="tag-chart")
+        with gr.Row():
+            with gr.Column(scale=3):
+                self.result = view("tagged", "select", "paradigm", "project")
+            chart = gr.Plot(show_label=False, visible=False, scale=1, min_width=340, elem_id="tag-chart")
         with gr.Accordion("Files and layout", open=False):
             with gr.Row():
                 file = gr.File(
@@ -131,7 +133,9 @@ class TagTab:
         }
         ranked = {name: chosen | word["alternatives"].get(name, {}) for name, chosen in values.items()}
         others = {
-            name: {"_": some.get("_", 0)} | some for name, some in word["alternatives"].items() if name not in values
+            name: {"_": some.get("_", 0)} | some
+            for name, some in word["alternatives"].items()
+            if name not in values and some.get("_", 0) < 0.9
         }
         return gr.Plot(charts.alternatives(word["form"], ranked | others), visible=True)
 

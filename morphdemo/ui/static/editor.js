@@ -46,7 +46,7 @@ export function wordEditor(word, inventory, { relabel, regloss, leave }) {
   const quickHint = "Values in any order, such as: noun gen pl. Your own: Tone=High. To remove: -gender, or - for all.";
   const fixed = [
     ["Quick edit", () => "", {
-      placeholder: "noun gen pl",
+      placeholder: "type values…",
       commit: (line) => tryLine(line, relabel),
       preview: (line) => (line ? tryLine(line, (label) => say("→ ", h("b", {}, spell(label)))) : say(quickHint)),
     }],

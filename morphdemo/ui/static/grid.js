@@ -105,6 +105,7 @@ export function mount(root) {
       if (mine !== loading) return;
       drawProgress(answer.progress);
       if (answer.sentence) {
+        if (sheetBox.contains(document.activeElement)) document.activeElement.blur(); // commits what was being typed
         sheet = new Worksheet(project, answer.sentence);
         sessionStorage.setItem(`morphdemo-at ${project}`, sheet.key);
         drawSheet(at, focus);

@@ -159,7 +159,7 @@ export function mount(root, trigger) {
 
   return (value) => {
     if (value?.missing) return fill(root, noModel("inflector", value.missing, trigger));
-    if (!value) return fill(root, h("p.hint", {}, "Type a lemma, such as soñar, to see its whole table."));
+    if (!value) return fill(root, h("p.hint", {}, "Type a lemma, such as cantar, to see its whole table."));
     question = JSON.parse(JSON.stringify(value));
     current = null;
     fill(root, header, saving.refused, fill(message), blocks, detail);

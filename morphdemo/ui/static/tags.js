@@ -84,7 +84,7 @@ export function applyLine(label, line, inventory, others) {
       if (!first) throw new Error("Write Name=Value.");
       features.set(name, second && meant(second, inventory.values(upos, name)));
     } else {
-      const pairs = (some, values) => some.flatMap((name) => values(name).map((value) => ({ name, value })));
+      const pairs = (some, values) => some.filter((name) => name !== "ExtPos").flatMap((name) => values(name).map((value) => ({ name, value })));
       const parts = inventory.partsOfSpeech().map((value) => ({ value }));
       const near = pairs(own, (name) => inventory.values(upos, name));
       const far = pairs(names, (name) => inventory.values(upos, name));
