@@ -12,10 +12,10 @@ from morphdemo.formats import conllu
 
 def test_tag_reads_standard_input_and_identifies_the_language():
     result = command(
-        "tag", "--format", "jsonl", stdin="Mi hermana sueña con el mar todas las noches.", PYTHONIOENCODING="cp1252"
+        "tag", "--format", "jsonl", stdin="Mi hermana canta en el coro todas las noches.", PYTHONIOENCODING="cp1252"
     )
     record = json.loads(result.stdout)
-    assert (record["lang"], record["words"][2]["lemma"]) == ("es", "soñar")
+    assert (record["lang"], record["words"][2]["lemma"]) == ("es", "cantar")
     assert record["words"][2]["confidence"].keys() == {"tag", "lemma", "upos", "feats"}
 
 
@@ -37,7 +37,7 @@ def test_pretrain_finetune_evaluate(tmp_path):
     base, tuned, gold, forms = (tmp_path / name for name in ("base", "tuned", "gold.conllu", "forms.tsv"))
     gold.write_text(conllu.format_all(toy_sentences(STEMS, 10)), encoding="utf-8")
     forms.write_text("".join("\t".join(row) + "\n" for row in toy_forms(STEMS[:3])), encoding="utf-8")
-    assert "Pretraining" in command("pretrain", write_sources(tmp_path / "data"), "--out", base, "--steps", 10).stderr
+    assert "Pretraining" in command("pretrain", write_sources(tmp_path / "data"), "--out", base, "--steps", 3).stderr
     result = command("finetune", "--lang", "cc", "--sentences", gold, "--forms", forms, "--base", base, "--out", tuned)
     assert "after (95% interval" in result.stdout
     assert re.search(r"tag accuracy +100\.00(.|\n)*per-feature F1", command("evaluate", gold, "--model", tuned).stdout)

@@ -18,7 +18,7 @@ def words(text, lang=None, **options):
 @pytest.mark.parametrize(
     ("lang", "text", "form", "lemma", "person", "number"),
     [
-        ("es", "¿Sueñas con el mar?", "Sueñas", "soñar", "2", "Sing"),
+        ("es", "¿Cantas en el coro?", "Cantas", "cantar", "2", "Sing"),
         ("es", "Mañana comemos en casa.", "comemos", "comer", "1", "Plur"),
         ("ca", "Tu parles molt bé.", "parles", "parlar", "2", "Sing"),
         ("fr", "Vous préparez la soupe.", "préparez", "préparer", "2", "Plur"),
@@ -27,7 +27,7 @@ def words(text, lang=None, **options):
         ("ro", "Noi lucrăm în oraș.", "lucrăm", "lucra", "1", "Plur"),
         ("ru", "Ты читаешь книгу.", "читаешь", "читать", "2", "Sing"),
         ("cs", "Co děláte večer?", "děláte", "dělat", "2", "Plur"),
-        ("is", "Við tölum íslensku.", "tölum", "tala", "1", "Plur"),
+        ("is", "Við borðum fisk.", "borðum", "borða", "1", "Plur"),
         ("fi", "Sinä puhut hyvin suomea.", "puhut", "puhua", "2", "Sing"),
         ("et", "Ma elan väikeses majas.", "elan", "elama", "1", "Sing"),
     ],

@@ -9,23 +9,29 @@ from samples import STEMS, toy_forms, toy_sentences, write_sources
 
 import morphdemo
 from morphdemo import UserError
+from morphdemo.formats.cells import Entry
+from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request
 from morphdemo.learning import trainer
 from morphdemo.learning.calibration import auroc, calibration_error, interval
 from morphdemo.models.pretrain import Pretraining
 from morphdemo.models.sources import Sources
+from morphdemo.tagging import pretraining as tagging
 from morphdemo.tagging.training import to_examples
 
 
 @pytest.fixture
-def sources(tmp_path):
+def sources(tmp_path, monkeypatch):
+    # Toy languages need no large batches.
+    monkeypatch.setitem(tagging.PRESETS, "default", replace(tagging.PRESETS["default"], portions=2, portion_words=30))
+    monkeypatch.setitem(inflection.PRESETS, "default", replace(inflection.PRESETS["default"], batch=16))
     return Sources(write_sources(tmp_path / "data"))
 
 
 @pytest.mark.parametrize("architecture", ["universal", "specific", "joint"])
 def test_each_tagger_architecture_learns_and_reloads(sources, tmp_path, architecture):
-    model = Pretraining(sources, architecture=architecture, steps=25).run("tagger", tmp_path / "model")
+    model = Pretraining(sources, architecture=architecture, steps=100).run("tagger", tmp_path / "model")
     scores = morphdemo.evaluate_sentences(sources.sentences("bb", "test"), "bb", model.folder)
     assert min(scores.tags, scores.lemmas) > 0.95
     if architecture == "joint":
@@ -37,7 +43,7 @@ def test_each_tagger_architecture_learns_and_reloads(sources, tmp_path, architec
 
 @pytest.mark.parametrize("architecture", ["transducer", "gru"])
 def test_each_inflector_architecture_learns_and_reloads(sources, tmp_path, architecture):
-    model = Pretraining(sources, ["aa"], architecture=architecture, steps=40).run("inflector", tmp_path / "model")
+    model = Pretraining(sources, ["aa"], architecture=architecture, steps=150).run("inflector", tmp_path / "model")
     assert morphdemo.evaluate_forms(sources.entries("aa", "train"), model=model.folder).accuracy > 0.9
 
 
@@ -121,7 +127,7 @@ def test_a_damaged_model_gets_one_line(tmp_path, toy_model, name, content, messa
 
 def test_beam_search_scores_forms_as_training_does():
     inflector = morphdemo.load_model("romance").inflector
-    request = Request("es", "plontar", "V;IND;PRS;2;SG", [morphdemo.api.Entry("plontar", "pluento", "V;IND;PRS;1;SG")])
+    request = Request("es", "plontar", "V;IND;PRS;2;SG", [Entry("plontar", "pluento", "V;IND;PRS;1;SG")])
     (found,) = search(inflector.network, [request], "".join(inflector.network.vocabulary.actions), 4, 7)
     best = max(found, key=found.get)
     assert inflector.network.log_likelihoods([request], [best]).item() == pytest.approx(found[best], abs=0.02)

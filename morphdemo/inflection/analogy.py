@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from rapidfuzz.distance import Postfix
 
 from morphdemo.formats.cells import Entry
 from morphdemo.formats.spelling import shared_stretches
@@ -63,7 +63,7 @@ class Analogies:
 
     def _bonus(self, request: Request, form: str, proportions: Sequence[str]) -> float:
         endings = (
-            min(len(commonprefix([form[::-1], exemplar.form[::-1]])) / (len(affixes.suffix) + 1), 1)
+            min(Postfix.similarity(form, exemplar.form) / (len(affixes.suffix) + 1), 1)
             for exemplar, affixes in self.exemplars[request.cell]
         )
         return self.weight * (

@@ -7,6 +7,7 @@ import regex
 
 from morphdemo.formats.cells import Entry
 from morphdemo.formats.spelling import is_vowel, shared_stretches
+from morphdemo.inflection.actions import derive, perform
 from morphdemo.inflection.training import Example
 
 _LETTER = regex.compile(r"\X")
@@ -43,3 +44,18 @@ class NonceStems:
         lemma = request.lemma[:i] + new + request.lemma[i + len(old) :]
         hints = [Entry(lemma, hint.form.replace(old, new, 1), hint.cell) for hint in request.hints]
         return request._replace(lemma=lemma, hints=hints), form[:j] + new + form[j + len(old) :]
+
+
+def respell(example: Example, donor: str, rng: random.Random) -> Example:
+    """The example with some early consonants taken from another word, and the same changes from lemma to forms.
+
+    The network cannot have memorised this lemma, so only its known forms can tell that it is irregular.
+    """
+    request, form = example
+    consonants, letters = [letter for letter in donor if letter.islower() and not is_vowel(letter)], list(request.lemma)
+    for i, letter in enumerate(letters[:-3]):
+        if consonants and letter.islower() and not is_vowel(letter) and rng.random() < 0.7:
+            letters[i] = rng.choice(consonants)
+    lemma = "".join(letters)
+    hints = [Entry(lemma, perform(lemma, derive(request.lemma, hint.form)), hint.cell) for hint in request.hints]
+    return request._replace(lemma=lemma, hints=hints), perform(lemma, derive(request.lemma, form))

@@ -10,10 +10,12 @@ import torch
 
 from morphdemo.formats.cells import Entry
 from morphdemo.inflection.attention import AttentionNetwork
+from morphdemo.inflection.augmentation import respell
 from morphdemo.inflection.encoding import Request
 from morphdemo.inflection.network import InflectorNetwork, Sizes
 from morphdemo.inflection.training import Example, Lexicon, batch_loss, build_vocabulary
 from morphdemo.inflection.transducer import Transducer
+from morphdemo.learning.layers import fast_dtype
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
 ARCHITECTURES: dict[str, type[InflectorNetwork]] = {"transducer": Transducer, "gru": AttentionNetwork}
@@ -35,10 +37,12 @@ PRESETS = {
 @torch.no_grad()
 def _emphasis(network: InflectorNetwork, lexicon: Lexicon) -> list[float]:
     doubts: list[float] = []
+    fast = torch.autocast("cpu", torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)
     for start in range(0, len(lexicon.entries), 1024):
         some = lexicon.entries[start : start + 1024]
         requests = [Request(lexicon.lang, entry.lemma, entry.cell) for entry in some]
-        doubts += (1 - network.eval().log_likelihoods(requests, [entry.form for entry in some]).exp()).tolist()
+        with fast:
+            doubts += (1 - network.eval().log_likelihoods(requests, [entry.form for entry in some]).exp()).tolist()
     return [1 + 20 * doubt for doubt in doubts]
 
 
@@ -68,15 +72,19 @@ def pretrain_network(
     )
 
     def example(lexicon: Lexicon, entry: Entry, rng: random.Random) -> Example:
-        request, form = lexicon.pose(entry, rng)
+        request, form = lexicon.pose(entry, rng, hinted=0.6)
         if lexicon.lang in unmarked and rng.random() < 0.3:
             request = request._replace(lemma=request.lemma.translate(unmarked[lexicon.lang]) or request.lemma)
+        if request.hints and rng.random() < 0.75:
+            return respell((request, form), rng.choice(lexicon.entries).lemma, rng)
         return request, form
 
     def loss(rng: random.Random) -> torch.Tensor:
         drawn = rng.choices(range(len(pool)), cum_weights=cumulative, k=recipe.batch)
-        # Weighted back down, or it would come to expect irregularity of every new lemma.
-        return batch_loss(network, [example(*pool[i], rng) for i in drawn], [emphasis[i] ** -0.7 for i in drawn])
+        examples = [example(*pool[i], rng) for i in drawn]
+        # Weighted back down, or it would come to expect irregularity of every new lemma; less so where hints tell.
+        weights = [emphasis[i] ** (-0.4 if e[0].hints else -0.7) for i, e in zip(drawn, examples, strict=True)]
+        return batch_loss(network, examples, weights)
 
     train(network, loss, recipe.schedule, "Pretraining the inflector", progress, state_file)
     return network

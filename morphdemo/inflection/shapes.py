@@ -49,7 +49,7 @@ class ShapeModel(nn.Module):
 
     def scores(self, lang: str, features: np.ndarray) -> Tensor:
         kinds, rows = self.kinds.weight[self._own[lang]], on_device(features, self)
-        kept = nn.functional.dropout(torch.ones(rows.shape, device=rows.device), 0.3, self.training)
+        kept = nn.functional.dropout(torch.ones(rows.shape, device=rows.device), 0.5, self.training)
         result: Tensor = self.features(rows, per_sample_weights=kept) @ kinds[:, 1:].T + kinds[:, 0]
         return result.float()
 
@@ -130,7 +130,7 @@ def _fits(evidence: Evidence, shapes: Sequence[Shape]) -> tuple[list[str], Tenso
             [
                 -1e3 if kind != pos
                 else -40 * len(cells ^ shape) / len(cells | shape) if whole
-                else _SLIP * len(cells - shape) - len(cells) * np.log(len(shape))  # a sample of the table
+                else _SLIP * len(cells - shape) - np.log(len(shape))  # a sample of the table
                 for shape, kind in zip(shapes, kinds, strict=True)
             ]
         )  # fmt: skip
@@ -163,7 +163,7 @@ def learn_shapes(evidence: Mapping[str, Evidence], progress: Progress = silent) 
     train(
         model,
         loss,
-        Schedule(min(100 + model.rows // 100, 400), 0.03, "adam", weight_decay=0.1),
+        Schedule(min(100 + model.rows // 100, 400), 0.03, "adam", weight_decay=1.5),
         "Learning which cells lemmas have",
         progress,
     )

@@ -29,7 +29,7 @@ class Lexicon:
         for entry in self.entries:
             self.by_lemma[entry.lemma].append(entry)
 
-    def pose(self, entry: Entry, rng: random.Random, hinted: float = 0.4) -> Example:
+    def pose(self, entry: Entry, rng: random.Random, hinted: float) -> Example:
         """A form to produce; for the share `hinted`, with some other forms of its lemma as known."""
         lemma, form, cell = entry
         others = self.by_lemma[lemma]

@@ -125,7 +125,7 @@ def on(
 
 def on_download(button: gr.Button, handler: Callable[..., str], inputs: Sequence[Any]) -> None:
     """Wire a handler that returns `Site.offer`'s address, and have the browser fetch it."""
-    address = gr.Textbox(visible="hidden")
+    address = gr.Textbox(visible=False, container=False)
     fetch = "address => import('/morphdemo/static/page.js').then(page => page.download(address))"
     on([button.click], handler, inputs, [address]).success(None, [address], js=fetch)
 

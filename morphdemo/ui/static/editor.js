@@ -43,7 +43,7 @@ export function wordEditor(word, inventory, { relabel, regloss, leave }) {
   }
 
   const text = (i) => () => (shown(word)[i] === BLANK ? "" : shown(word)[i]);
-  const quickHint = "Values in any order, such as: noun gen pl. Your own: Tone=High. To remove: -gender, or - for all.";
+  const quickHint = "Values in any order, such as: noun gen pl. To name the feature: def=ind, refl, or your own Tone=High. To remove: -gender, or - for all.";
   const fixed = [
     ["Quick edit", () => "", {
       placeholder: "type values…",
