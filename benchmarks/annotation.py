@@ -22,7 +22,7 @@ from morphdemo.models.sources import TAGGING
 from morphdemo.tagging.scoring import evaluate
 
 # The app refreshes every three to five sentences; doing so less often here saves time and understates it.
-_REFRESHES = (3, 8, 15, 25, 40, 60, 80, GOAL)
+_REFRESHES = (3, 6, 10, 15, 22, 30, 40, 52, 65, 80, GOAL)
 
 
 def simulate(run: Run, lang: str, order: str) -> Result:

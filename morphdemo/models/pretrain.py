@@ -100,6 +100,9 @@ class Pretraining:
                 result = asdict(tag_scoring.evaluate(tagger, test, lang))
                 scores[lang] = {key: result[key] for key in ("words", "tags", "upos", "lemmas", "f1")}
             progress(Update("Tokenizers and calibration", done, len(langs), 0))
+        held_out = {lang: [sentence.forms for sentence in self.sources.sentences(lang, "dev")] for lang in langs}
+        if sizes.architecture == "joint" and all(held_out.values()):
+            tagger.balance_languages(held_out)
         training = f"The {sizes.architecture} architecture, trained for {recipe.schedule.steps:,} steps"
         credits = self._treebank_credits(langs) + [_UNIMORPH] * self._uses_unimorph(any(tables.values()))
         return tagger, self._about(TAGGER, TAGGING, langs, training, credits, scores)

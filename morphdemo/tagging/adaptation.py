@@ -12,7 +12,7 @@ from statistics import fmean
 import torch
 
 from morphdemo.formats.spelling import fold
-from morphdemo.formats.tags import Tag, format_feats
+from morphdemo.formats.tags import Tag
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 from morphdemo.tagging.affix_model import MOST_WORDS, learn_affixes
@@ -20,17 +20,15 @@ from morphdemo.tagging.augmentation import NonceWords
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import TaggerNetwork
+from morphdemo.tagging.project_scheme import project_scheme
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.training import Example, Portion, batch_loss, count_edits, count_tags, draw
+from morphdemo.tagging.training import Example, Portion, batch_loss, count_tags, draw
 from morphdemo.tagging.vocabulary import Scheme, build_vocabulary, parts_of
 
 _PROBE_WORDS = 500
 _WINDOW = 16
-_USUAL_TEMPERATURES = (2.0, 3.8)  # of tags and lemmas, where nothing is held out
 _CHECKED = 2_000  # sentences
-_USUAL_WORDS = 3_500
-_RARELY = 10
-_MOST_TAGS = 600  # beyond the project's own
+_FEW_WORDS, _USUAL_WORDS = 500, 3_500
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Settings:
     anchor: float = 0.1  # how far the weights are drawn back to the base's
 
 
-TRIAL, FINAL, QUICK = Settings(160), Settings(220), Settings(70, rate=1.3e-3)
+TRIAL, FINAL, QUICK = Settings(160), Settings(220), Settings(80)
 
 
 def source_fits(tagger: Tagger, examples: Sequence[Example], langs: Sequence[str]) -> dict[str, float]:
@@ -78,54 +76,9 @@ def _profile(tags: Mapping[Tag, float]) -> dict[str, float]:
     return defaultdict(float, {part: count / total for part, count in shares.items()})
 
 
-def _scheme(lang: str, examples: Sequence[Example], source: Scheme) -> Scheme:
-    """The project's own tags, and tags it has not met yet that use only its features."""
-    own = count_tags(examples)
-    values: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for tag in own:
-        for name, value in tag.features.items():
-            values[tag.upos, name][value] += 1
-    guessed: dict[Tag, float] = defaultdict(float)
-    for tag, count in own.items():
-        features = tag.features
-        for name in features:
-            seen = values[tag.upos, name]
-            for value, times in seen.items():
-                guessed[Tag(tag.upos, format_feats({**features, name: value}))] += (
-                    count**0.5 * times / seen.total() / len(features)
-                )
-    names, sizes = {name for _, name in values}, Counter(tag.upos for tag in own.elements())
-    shapes = {(tag.upos, *tag.features) for tag in own}
-    total = sum(source.tags.values())
-    rarely = _RARELY * (5 if source.lang == lang else 1)
-    for tag, frequency in source.tags.items():
-        # A feature is missing from the scheme once a part of speech has often been seen without it.
-        kept = {
-            name: value
-            for name, value in tag.features.items()
-            if (tag.upos, name) in values or sizes[tag.upos] < rarely and (name in names or source.lang == lang)
-        }
-        familiar = (tag.upos, *kept) in shapes or sizes[tag.upos] < 30
-        guessed[Tag(tag.upos, format_feats(kept))] += (500 if familiar else 50) * frequency / total
-    likeliest = sorted(guessed, key=lambda tag: -guessed[tag])[: None if source.lang == lang else _MOST_TAGS]
-    tags = {tag: own[tag] + 0.15 * min(guessed.get(tag, 0), 3) for tag in [*own, *likeliest]}
-    # A part of speech that is only ever given without its features needs some tag to stand for it.
-    bare = {Tag(t.upos) for example in examples for t in example.tags if t and t.upos not in sizes}
-    tags |= dict.fromkeys(sorted(bare.difference(tags)), 0.5)
-    edits, source_total = count_edits(examples), sum(source.edits.values())
-    letters = set(fold("".join(form for example in examples for form in example.forms)))
-    borrowed = {edit: 0.1 + 300 * n / source_total for edit, n in source.edits.items() if letters.issuperset(edit[1:])}
-    if source.lang == lang:  # the model knows far more of this language than the project shows yet
-        borrowed = source.edits
-    temperatures = (source.temperature, 2.0) if source.lang == lang else _USUAL_TEMPERATURES
-    return Scheme(
-        lang, tags, {edit: edits[edit] + borrowed.get(edit, 0) for edit in [*edits, *borrowed]}, *temperatures
-    )
-
-
 def _prepare(base: Tagger, source: str, lang: str, examples: Sequence[Example]) -> tuple[TaggerNetwork, Scheme]:
     """The base with inventories for the project's letters and labels, standing in the source's place."""
-    scheme, old = _scheme(lang, examples, base.schemes[source]), base.network.vocabulary
+    scheme, old = project_scheme(lang, examples, base.schemes[source]), base.network.vocabulary
     letters = {*old.letters, *fold("".join(form for example in examples for form in example.forms))}
     vocabulary = build_vocabulary({lang: scheme}, letters, rare=1)
     needed = {part for tag in scheme.tags for part in parts_of(tag)}
@@ -167,21 +120,18 @@ def adapt(
         return batch_loss(network, [Portion([nonce.disguise(e, settings.nonce, rng) for e in drawn], 0, candidates)])
 
     known = source == lang  # then most of what it needs is there already, and must not be lost
-    rate, steps = settings.rate * (0.25 if known else max(growth, 1)), max(round(settings.steps * growth), 50)
-    train(
-        network,
-        loss,
-        Schedule(steps, rate, "adam", 0, 0.1, seed + bool(trial), settings.embedding_rate),
-        stage,
-        progress,
-    )
+    # A handful of sentences would wreck the shared layers, so they then mostly teach the embeddings.
+    caution = max(1, min(_FEW_WORDS / words, 5))
+    rate = settings.rate * (0.25 if known else max(growth, 1)) / caution
+    steps, embedding_rate = max(round(settings.steps * growth), 50), settings.embedding_rate * caution
+    train(network, loss, Schedule(steps, rate, "adam", 0, 0.1, seed + bool(trial), embedding_rate), stage, progress)
     if trial:
         blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
         scheme.temperature, scheme.lemma_temperature = (
             trial.schemes[lang].temperature,
             trial.schemes[lang].lemma_temperature,
         )
-    blend(network, start, 0.3 if known else settings.anchor / max(growth, 1) ** 2)
+    blend(network, start, 0.3 if known else settings.anchor * caution**0.5 / max(growth, 1) ** 2)
     tagger = Tagger(
         network, {lang: scheme}, memory=(base.memory if known else WordMemory()).taught(lang, examples, words=True)
     )

@@ -1,7 +1,7 @@
 """A trained tagger: language identification, tags and lemmas."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -17,6 +17,7 @@ from morphdemo.learning.spellings import spell
 from morphdemo.tagging.affix_model import AffixModel, features
 from morphdemo.tagging.analysis import Analysis, Marginals
 from morphdemo.tagging.encoding import Candidates, readable
+from morphdemo.tagging.identification import evidence, fair_bias, with_neighbours
 from morphdemo.tagging.lemmas import WordMemory, choose_lemmas
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.tokenizer import Tokenizer
@@ -107,20 +108,22 @@ class Tagger:
         if len(self.schemes) == 1:
             return torch.zeros(len(sentences), 1)
         reading = self.read(sentences)
-        # The floor keeps one foreign name from deciding.
-        votes = self._fast.language_scores(reading.vectors).float().log_softmax(1).clamp(min=-9)[reading.types]
-        owners = torch.from_numpy(np.repeat(np.arange(len(sentences)), reading.lengths))
-        return votes.new_zeros(len(sentences), votes.shape[1]).index_add(0, owners, votes) * 0.7
+        return evidence(self._fast.language_scores(reading.vectors).float(), reading.types, reading.lengths)
+
+    def balance_languages(self, held_out: Mapping[str, Forms]) -> None:
+        """Even out identification on sentences of each language that the tagger has not seen."""
+        languages = self.network.vocabulary.languages
+        gold = torch.tensor([languages.index(lang) for lang, sentences in held_out.items() for _ in sentences])
+        reading = self.read([sentence for sentences in held_out.values() for sentence in sentences])
+        scores = self._fast.language_scores(reading.vectors.clone()).float()
+        self.network.identifier.bias.data += fair_bias(scores, reading.types, reading.lengths, gold)
+        del self._fast  # a copy of the old weights
 
     def identify(self, sentences: Forms) -> list[dict[str, float]]:
-        """Each sentence's likeliest languages. The text around it counts, so a short one follows its neighbours."""
+        """Each sentence's likeliest languages."""
         if not sentences:
             return []
-        evidence, languages = self.language_evidence(sentences), self.network.vocabulary.languages
-        chances = evidence.softmax(1)
-        for _ in range(3):
-            others = chances.sum(0) - chances
-            chances = (evidence + (others.clamp(min=0) ** 2 + 0.01).log()).softmax(1)
+        chances, languages = with_neighbours(self.language_evidence(sentences)), self.network.vocabulary.languages
         top = chances.topk(min(5, len(languages)))
         return [
             {languages[i]: round(chance, 4) for i, chance in zip(ids, some, strict=True) if chance > 0.001}

@@ -19,7 +19,7 @@ _RESTORE = "async name => { await (await import('/morphdemo/static/keeper.js')).
 
 
 def build(site: Site) -> gr.Blocks:
-    with gr.Blocks(title="morphdemo", analytics_enabled=False, delete_cache=(3600, 3600)) as page:
+    with gr.Blocks(title="morphdemo", fill_width=True, analytics_enabled=False, delete_cache=(3600, 3600)) as page:
         gr.HTML(_HEADER, elem_id="masthead")
         with gr.Tabs() as tabs:
             with gr.Tab("Tag", id="tag"):

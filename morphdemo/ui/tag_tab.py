@@ -24,7 +24,7 @@ from morphdemo.ui.site import LAYOUTS, PROJECT, Site, on, on_download, view
 DETECT = "Detect the language"
 _SHOWN_WORDS = 1_500
 _EXAMPLES = [
-    ["¿Sueñas con el mar? Yo no duermo bien cuando llueve.", "Spanish"],
+    ["¿Cantas en el coro? Yo vivo cerca del mar.", "Spanish"],
     ["Nous achetons du pain et vous préparez la soupe.", "French"],
     ["Я читаю твоё письмо, а ты ждёшь ответа.", "Russian"],
     ["Jag bor i ett litet hus vid sjön.", "Swedish"],
