@@ -22,7 +22,11 @@ from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 
 WAITING, RUNNING, DONE, FAILED, CANCELLED = "waiting", "running", "done", "failed", "cancelled"
-REFRESH_EVERY = 3  # finished sentences, or a twentieth of them where that is more
+
+
+def refresh_due(finished: int, learnt: int) -> bool:
+    """After three more sentences, or a twentieth more where that is larger."""
+    return abs(finished - learnt) >= max(3, learnt // 20)
 
 
 @dataclass(eq=False)
@@ -82,7 +86,7 @@ class Jobs:
         with project.reading() as db:
             done = _finished(db)
             learnt = db.settings().get("learnt", 0)
-        due = done and (changed or abs(done - learnt) >= max(REFRESH_EVERY, learnt // 20))
+        due = done and (changed or refresh_due(done, learnt))
         with self._changed:
             if due and len(self._queue) < limits.QUEUED_JOBS and not any(job.project == project for job in self._queue):
                 self._queue.append(Job(project, [TAGGER], refresh=True))
@@ -153,9 +157,9 @@ class Jobs:
             number, settings = versions.add(job.project, out), job.project.settings()
             for task in message["trained"]:
                 old = versions.in_use(job.project, settings, task)
-                if reason := versions.worse_than(
-                    versions.version(job.project, number).config[task], old.config[task] if old else None
-                ):
+                first = not old and settings["lang"] not in self.library.languages(task)  # it replaces nothing
+                new = versions.version(job.project, number).config[task]
+                if not first and (reason := versions.worse_than(new, old.config[task] if old else None)):
                     job.messages.append(f"The new {task} is kept as version {number} but is not in use: {reason}.")
                 else:
                     versions.use(job.project, number, [task])

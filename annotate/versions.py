@@ -64,7 +64,7 @@ def worse_than(new: Json, old: Json | None) -> str | None:
     """Why a new model should not replace the one in use, judged on items that neither estimate had trained on."""
     estimate = new.get("estimate")
     if not estimate:
-        return "there was too little data to check it" if old else None
+        return "there was too little data to check it" if old is None or old.get("estimate") else None
     theirs = ((old or {}).get("estimate") or {}).get("items", {})
     if shared := estimate["items"].keys() & theirs.keys():
         now, before = (

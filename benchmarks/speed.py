@@ -17,7 +17,7 @@ from benchmarks.page_speed import page_rows
 from morphdemo.formats import conllu
 from morphdemo.formats.files import read_lines
 from morphdemo.formats.sentences import Sentence
-from morphdemo.models.sources import TAGGING
+from morphdemo.models.sources import INFLECTION, TAGGING
 
 _LANGUAGES = ("es", "fi", "pl")
 _SENTENCE = "Mi hermana sueña con el mar todas las noches."
@@ -108,6 +108,8 @@ def _features(run: Run, folder: Path) -> list[list[object]]:
     }
     for name, content in (files | {"large.txt": text * times}).items():
         (folder / name).write_text(content, encoding="utf-8")
+    (folder / "gl.conllu").write_text(conllu.format_all(run.sources.sentences("gl", "train")[:100]), encoding="utf-8")
+    tune = ("finetune", "--lang", "gl", "--out", folder / "gl")
     morphdemo.inflect("cantar", "es")
     morphdemo.tag(_SENTENCE)
     large = f"{words * times:,} words"
@@ -122,6 +124,12 @@ def _features(run: Run, folder: Path) -> list[list[object]]:
         ["Python", "fill 10,000 forms", f"{_seconds(lambda: morphdemo.fill(forms, 'es')):.1f} s"],
         ["command", "tag one sentence", _command("tag", folder / "one.txt", "--lang", "es")],
         ["command", "a 70-cell paradigm", _command("inflect", "pensar", "--lang", "es")],
+        ["command", "fine-tune on 100 sentences", _command(*tune, "--sentences", folder / "gl.conllu")],
+        [
+            "command",
+            "fine-tune on 100 forms",
+            _command(*tune, "--forms", run.sources.file(INFLECTION, "gl", "train-100")),
+        ],
         ["command", f"tag {2 * words:,} words of CoNLL-U", _command("tag", folder / "small.conllu", "--lang", "es")],
         ["command", f"tag {large} of CoNLL-U", _command("tag", folder / "large.conllu", "--lang", "es")],
         ["command", f"tag {large} of raw text", _command("tag", folder / "large.txt", "--lang", "es")],

@@ -57,8 +57,7 @@ def test_the_whole_loop(start_app, visit):
 
     page = visit(app)
     pages.tab(page, "Fine-tune")
-    expect(page.locator("#training-results")).to_contain_text(re.compile("before, .* after"), timeout=300_000)
-    page.get_by_role("button", name="Use this version").click()
+    expect(page.locator("#training-results")).to_contain_text(re.compile("before, .* after"), timeout=150_000)
     expect(page.locator("#training-results")).to_contain_text("in use")
     pages.tag(page, "O neno come pan.", "Project: Galician")
     expect(page.locator("#tagged")).to_contain_text("Tagged by version 1")

@@ -33,10 +33,8 @@ def test_the_part_of_speech_can_be_chosen():
 
 
 def test_a_perfective_verb_has_no_present():
-    has_present = {
-        lemma: "V;PRS;1;SG" in morphdemo.inflect(lemma, "ru").cells for lemma in ("переписывать", "переписать")
-    }
-    assert has_present == {"переписывать": True, "переписать": False}
+    has_present = {lemma: "V;PRS;1;SG" in morphdemo.inflect(lemma, "ru").cells for lemma in ("говорить", "сказать")}
+    assert has_present == {"говорить": True, "сказать": False}
 
 
 def test_known_forms_stay_and_teach():

@@ -7,7 +7,7 @@ from samples import TREEBANK
 
 import morphdemo
 from morphdemo import UserError
-from morphdemo.formats import conllu
+from morphdemo.formats import conllu, languages
 from morphdemo.models.library import Library
 
 
@@ -128,3 +128,8 @@ def test_the_fast_path_gives_the_same_labels(tmp_path):
         [one.sentence for one in morphdemo.tag_file(tmp_path / "a.txt", "es", confidences=c)] for c in (False, True)
     )
     assert fast == full
+
+
+def test_a_projects_language_code_is_the_models_code():
+    codes = {*Library.of().languages("tagger"), *Library.of().languages("inflector")}
+    assert {languages.identify(code)[0] for code in codes} == codes

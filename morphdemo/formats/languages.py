@@ -9,6 +9,8 @@ from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.spelling import compose
 
+_CUSTOMARY = {"se": "sme"}  # where UD and UniMorph do not use the shortest code
+
 
 @lru_cache(maxsize=1_000)
 def identify(text: str) -> tuple[str, str]:
@@ -19,7 +21,7 @@ def identify(text: str) -> tuple[str, str]:
     language = langcodes.get(text) if is_code else _by_name(text)
     if language is not None and language.language:
         name = language.display_name()
-        return str(language), text if name.startswith("Unknown") else name
+        return _CUSTOMARY.get(str(language), str(language)), text if name.startswith("Unknown") else name
     if not (code := "-".join(regex.findall(r"\w+", text.lower()))):
         raise UserError("Give the language's name or code, such as Galician or gl.")
     return code, text

@@ -48,7 +48,7 @@ def build(site: Site) -> gr.Blocks:
 
         lists = [annotate.project, annotate.grid, annotate.start, annotate.tools, annotate.archived]
         lists += [finetune.project, tag.language, tables.language]
-        on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
+        loaded = on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
         on(
             [annotate.project.select, *(change.success for change in annotate.changes)],
             open_project,
@@ -56,7 +56,7 @@ def build(site: Site) -> gr.Blocks:
             lists,
         )
         chosen = on([finetune.project.select], open_project, [finetune.project], lists)
-        on([finetune_tab.select, chosen.success], finetune.show, [finetune.project], finetune.outputs)
+        on([finetune_tab.select, chosen.success, loaded.success], finetune.show, [finetune.project], finetune.outputs)
 
         def open_word(visitor: Visitor, word: Json) -> tuple[Any, ...]:
             return *tables.open_word(visitor, word), gr.Tabs(selected="paradigms")
