@@ -15,7 +15,8 @@ from benchmarks.common import Run, peak_megabytes
 from morphdemo.formats import conllu
 
 # From the next click or key to the first frame after the watched part of the page has changed.
-_STOPWATCH = """selector => { window.elapsed = new Promise(resolve => {
+_STOPWATCH = """selector => { window.elapsed = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("nothing changed")), 20000);
     let began;
     for (const kind of ["click", "keydown"]) addEventListener(kind, () => began ??= performance.now(), true);
     const read = () => document.querySelector(selector)?.textContent, before = read();
@@ -47,7 +48,7 @@ def _grid(page: Page, when: str) -> list[list[object]]:
     keys, sentences = [], []
     for _ in range(5):
         keys.append(_milliseconds(page, "#grid .words", lambda: page.keyboard.press("Enter")))
-        sentences.append(_milliseconds(page, "#grid .text", lambda: page.keyboard.press("n")))
+        sentences.append(_milliseconds(page, "#grid .text", lambda: page.keyboard.press("s")))
     return [
         [f"a key in the grid{when}", f"{median(keys):.0f} ms"],
         [f"the next sentence{when}", f"{median(sentences):.0f} ms"],
@@ -65,7 +66,7 @@ def _tabs(page: Page, run: Run, folder: Path) -> list[list[object]]:
     began = time.perf_counter()
     page.locator("#tag-file input[type=file]").set_input_files(folder / "page.conllu")
     page.get_by_text("These are the first").wait_for()
-    with page.expect_download(timeout=0):
+    with page.expect_download(timeout=120_000):
         page.get_by_role("button", name="Download CoNLL-U").click()
     large: list[object] = [
         f"upload, tag and download {330 * sum(len(s.words) for s in sentences):,} words",

@@ -36,7 +36,8 @@ _EXAMPLES = [
 def within_limit(lines: Iterable[str]) -> list[str]:
     lines = list(lines)
     words = sum(
-        line[:1].isdigit() if line.count("\t") == 9 else len(line.split()) * (line[:2] != "# ") for line in lines
+        line.partition("\t")[0].isdigit() if line.count("\t") == 9 else len(line.split()) * (line[:2] != "# ")
+        for line in lines
     )
     limits.check(words, limits.PAGE_WORDS, "The text", "words")
     return lines
