@@ -11,7 +11,6 @@ from annotate import editing, versions
 from annotate.agreement import training_sentences
 from annotate.desk import Desk
 from annotate.draft import ACCEPTED, CORRECTED, Label
-from annotate.jobs import refresh_due
 from annotate.ordering import TEXT, USEFUL
 from annotate.project import GOAL, OWNER, Workspace, new_key
 from benchmarks.common import Result, Run, show_by_language, start
@@ -22,18 +21,18 @@ from morphdemo.models.library import Library
 from morphdemo.models.sources import TAGGING
 from morphdemo.tagging.scoring import evaluate
 
-_SCORED = (3, 6, 10, 15, 22, 30, 40, 52, 65, 80, GOAL)  # after how many sentences accuracy is measured
+# The app refreshes every three to five sentences; doing so less often here saves time and understates it.
+_REFRESHES = (3, 6, 10, 15, 22, 30, 40, 52, 65, 80, GOAL)
 
 
-def simulate(run: Run, lang: str, order: str, scored: bool) -> Result:
-    """The model is refreshed as the app does it, or for a `scored` run only where its accuracy is measured."""
+def simulate(run: Run, lang: str, order: str) -> Result:
     pool, library = run.sources.sentences(lang, "train")[:400], Library.of()
     random.Random(0).shuffle(pool)  # so that the text's order is a random one
     # The relative that a linguist would name: the source that fits a first few sentences best.
     relative = FineTuning(lang, lang, library).nearest_source(pool[:10])
     unadapted, held_out = library.find(TAGGER, relative)[0].tagger, run.sources.sentences(lang, run.split)[:250]
     corrections: dict[str, Label] = {}
-    words = wrong = wrong_before = learnt = 0
+    words = wrong = wrong_before = 0
     curve, key = [], None
     with tempfile.TemporaryDirectory() as folder:
         project = Workspace(Path(folder)).create(
@@ -60,13 +59,11 @@ def simulate(run: Run, lang: str, order: str, scored: bool) -> Result:
                     OWNER,
                     {"id": new_key(), "type": "label", "sentence": key, "forms": sentence.forms, "words": changes},
                 )
-                due = done in _SCORED if scored else refresh_due(done, learnt)
-                reviewed = training_sentences(db, GOAL) if due else []
+                reviewed = training_sentences(db, GOAL) if done in _REFRESHES else []
             if reviewed:
                 tagger, about = FineTuning(lang, lang, library, relative).quick_tagger(reviewed)
                 versions.set_draft(project, save_part(versions.models_folder(project) / "new", tagger, about).folder)
-                curve += [(words, evaluate(tagger, held_out, lang).tags)] if scored else []
-                learnt = done
+                curve.append((words, evaluate(tagger, held_out, lang).tags))
     return {"to correct": wrong / words, "baseline": wrong_before / words, "curve": curve}
 
 
@@ -84,15 +81,12 @@ def _saving(ours: list[list[float]], theirs: list[list[float]]) -> float:
 def main() -> None:
     run, results = start(__doc__, "annotation", ()), {}
     for lang in run.sources.families(TAGGING, "target"):
-        useful, plain = (run.once(f"{lang} {o}", partial(simulate, run, lang, o, True)) for o in (USEFUL, TEXT))
-        app = run.once(f"{lang} as in the app", partial(simulate, run, lang, USEFUL, False))
-        results[lang] = {
-            "words to correct": app["to correct"],
-            "the same for the baseline": app["baseline"],
-            "fewer corrections": 1 - app["to correct"] / app["baseline"],
-            "fewer words than random order": _saving(useful["curve"], plain["curve"]),
-        }
-    show_by_language("Annotating 100 sentences", results, dict.fromkeys(next(iter(results.values())), "%"))
+        useful, plain = (run.once(f"{lang} {order}", partial(simulate, run, lang, order)) for order in (USEFUL, TEXT))
+        results[lang] = {"words saved by the useful order": _saving(useful["curve"], plain["curve"])}
+        for name, one in (("useful order", useful), ("random order", plain)):
+            results[lang] |= {f"{name}: to correct": one["to correct"], f"{name}: baseline": one["baseline"]}
+            results[lang][f"{name}: fewer corrections"] = 1 - one["to correct"] / one["baseline"]
+    show_by_language("Annotating 100 sentences", results, dict.fromkeys(sorted(next(iter(results.values()))), "%"))
 
 
 if __name__ == "__main__":

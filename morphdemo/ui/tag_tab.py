@@ -35,10 +35,8 @@ _EXAMPLES = [
 
 def within_limit(lines: Iterable[str]) -> list[str]:
     lines = list(lines)
-    words = sum(
-        line.partition("\t")[0].isdigit() if line.count("\t") == 9 else len(line.split()) * (line[:2] != "# ")
-        for line in lines
-    )
+    rows = sum(line.partition("\t")[0].isdigit() for line in lines if line.count("\t") == 9)
+    words = rows or sum(len(line.split()) for line in lines)
     limits.check(words, limits.PAGE_WORDS, "The text", "words")
     return lines
 
