@@ -28,10 +28,11 @@ def test_keys(start_app, visit):
     expect(word(page, 1)).to_contain_text("NOUNGender=MascNumber=Plur")
     expect(word(page, 4)).to_contain_text("Number=Plur")  # the same form, offered at once
     expect(word(page, 4)).to_have_class(re.compile("suggested"))
+    enter(page, "l", "cadelo")
     press("p")
     page.keyboard.type("prop")
     press("Enter")
-    expect(word(page, 1)).to_contain_text("PROPN")
+    expect(word(page, 1)).to_contain_text("cadeloPROPN")
     offered = page.locator("#grid .runners button").first.inner_text().split()[2]
     press("1")
     expect(word(page, 1).locator(".upos")).to_have_text(offered)

@@ -64,7 +64,7 @@ export function withUpos(label, upos, inventory, others) {
   const offered = others.find((other) => other[1] === upos);
   const names = inventory.namesFor(upos);
   const kept = [...parseFeats(label[2])].filter(([name]) => label[1] === BLANK || names.includes(name));
-  return offered ?? [label[0], upos, formatFeats(kept)];
+  return [label[0], upos, offered?.[2] ?? formatFeats(kept)];
 }
 
 // The label after a line such as `noun gen pl`, `case=acc`, `-gender` or `Tone=High`. Throws on what it cannot read.
