@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -29,6 +30,9 @@ class Run:
             path.write_text(json.dumps(measure()), encoding="utf-8")
         result: Result = json.loads(path.read_text(encoding="utf-8"))
         return result
+
+
+Measure = Callable[[Run, str], Result]
 
 
 def start(description: str | None, name: str, parts: Sequence[str]) -> Run:
@@ -57,6 +61,22 @@ def show_by_language(title: str, results: Mapping[str, Result], rows: Mapping[st
             [name, *(f"{100 * v:.1f}" if style == "%" else format(v, style) for v in [*values, fmean(values)])]
         )
     show(title, ["", *results, "mean"], lines)
+
+
+def measure_languages(
+    run: Run, title: str, langs: Iterable[str], parts: Mapping[str, tuple[Measure, Mapping[str, str]]]
+) -> dict[str, Result]:
+    """Measure those of the parts that the run asks for, and show them as one table. Each part names its rows."""
+    results: dict[str, Result] = {lang: {} for lang in langs}
+    rows: dict[str, str] = {}
+    for part, (measure, styles) in parts.items():
+        if part in run.parts:
+            rows |= styles
+            for lang in results:
+                results[lang] |= run.once(f"{part} {lang}", partial(measure, run, lang))
+    if rows:
+        show_by_language(title, results, rows)
+    return results
 
 
 def peak_megabytes(pid: int) -> float:

@@ -12,7 +12,6 @@ from morphdemo.inflection import adaptation as inflection
 from morphdemo.inflection.encoding import Vocabulary
 from morphdemo.inflection.inflector import Inflector
 from morphdemo.inflection.network import Sizes
-from morphdemo.inflection.shapes import ShapeModel
 from morphdemo.inflection.transducer import Transducer
 from morphdemo.models.checkpoint import CONFIG, Model
 from morphdemo.models.library import load_model
@@ -30,15 +29,24 @@ def monolingual_tagger(lang: str, sentences: Sequence[Sentence]) -> Tagger:
 
 def monolingual_inflector(lang: str, entries: Sequence[Entry]) -> Inflector:
     torch.manual_seed(0)
-    blank = Inflector(Transducer(Sizes(), Vocabulary(letters=[""], symbols=[""])), {}, ShapeModel({}, 1))
-    return inflection.adapt(blank, "", lang, entries, replace(inflection.FINAL, rate=3e-3, anchor=0))
+    blank = Inflector(Transducer(Sizes(), Vocabulary(letters=[""], symbols=[""])), {}, {})
+    return inflection.adapt(blank, "", lang, entries, replace(inflection.TRIAL, steps=200, rate=3e-3, anchor=0))
 
 
-def small_base(run: Run, task: str, sources: Sequence[str], steps: int, architecture: str | None = None) -> Model:
+def small_base(
+    run: Run,
+    task: str,
+    sources: Sequence[str],
+    steps: int,
+    architecture: str | None = None,
+    base: Model | None = None,
+    seed: int = 0,
+) -> Model:
     """A base pretrained briefly on the given sources alone, and kept for later runs."""
-    folder = run.folder / "-".join(["base", *sources, str(steps), architecture or task])
+    folder = run.folder / "-".join(["continued" if base else "base", *sources, str(steps), architecture or task])
     if not (folder / CONFIG).exists():
-        Pretraining(run.sources, sources, architecture=architecture, steps=steps, state=folder / "state").run(
-            task, folder
+        pretraining = Pretraining(
+            run.sources, sources, base, architecture=architecture, steps=steps, seed=seed, state=folder / "state"
         )
+        pretraining.run(task, folder)
     return load_model(folder)

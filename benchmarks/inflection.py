@@ -7,7 +7,7 @@ from functools import partial
 from statistics import fmean
 
 import morphdemo
-from benchmarks.common import Result, Run, show, show_by_language, start
+from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_inflector
 from morphdemo.formats.cells import part_of_speech
 from morphdemo.inflection.scoring import answer, score
@@ -70,36 +70,26 @@ def pretrained(run: Run, lang: str) -> Result:
 
 def cells(run: Run, lang: str) -> Result:
     """The mean F1 of a table's cells from its lemma alone, with its part of speech named and guessed."""
-    shapes, tables = Library.of().find(INFLECTOR, lang)[0].inflector.shapes, defaultdict(set)
+    shapes, tables = Library.of().find(INFLECTOR, lang)[0].inflector.shapes[lang], defaultdict(set)
     for entry in run.sources.entries(lang, "tables-test"):
         tables[entry.lemma, part_of_speech(entry.cell)].add(entry.cell)
     result = {}
     for name, named in (("named", True), ("guessed", False)) if tables else ():
-        known = shapes.parts_of_speech(lang)
-        shown = {
-            key: shapes.guess(lang, key[0], key[1] if named and key[1] in known else None, [], [])[1] for key in tables
-        }
+        known = shapes.parts_of_speech
+        shown = {key: shapes.guess(key[0], key[1] if named and key[1] in known else None)[1] for key in tables}
         result[name] = fmean(2 * len(shown[key] & gold) / (len(shown[key]) + len(gold)) for key, gold in tables.items())
     return result
 
 
 def main() -> None:
     run = start(__doc__, "inflection", ("new", "control", "pretrained", "cells"))
-    results: dict[str, Result] = {lang: {} for lang in run.sources.families(INFLECTION, "target")}
-    rows: dict[str, str] = {}
-    for part, measure, styles in (("new", new_language, _NEW), ("control", control, {"forms, no transfer": "%"})):
-        if part in run.parts:
-            rows |= styles
-            for lang in results:
-                results[lang] |= run.once(f"{part} {lang}", partial(measure, run, lang))
-    if rows:
-        show_by_language("Inflecting a new language from 100 forms", results, rows)
+    new = {"new": (new_language, _NEW), "control": (control, {"forms, no transfer": "%"})}
+    targets = run.sources.families(INFLECTION, "target")
+    results = measure_languages(run, "Inflecting a new language from 100 forms", targets, new)
     if "new" in run.parts:
         right, total = map(sum, zip(*(result["unseen"] for result in results.values()), strict=True))
         print(f"\nOn lemmas that are not among the 100 forms: {right / total:.1%} of {total:,} forms.")
-    if "pretrained" in run.parts:
-        results = {lang: run.once(f"pretrained {lang}", partial(pretrained, run, lang)) for lang in _HEADLINE}
-        show_by_language("Inflecting a pretrained language", results, _PRETRAINED)
+    measure_languages(run, "Inflecting a pretrained language", _HEADLINE, {"pretrained": (pretrained, _PRETRAINED)})
     if "cells" in run.parts:
         found = {
             lang: f1

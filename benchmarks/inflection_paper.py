@@ -1,4 +1,4 @@
-"""Kann, Cotterell and Schütze (2017), with the product's training code. Each base knows one source language."""
+"""Kann, Cotterell and Schütze (2017), with the product's training code. No target is in any base used for it."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -8,23 +8,37 @@ from statistics import fmean
 
 from benchmarks.common import Result, Run, show, start
 from benchmarks.controls import monolingual_inflector, small_base
+from benchmarks.curves import plot
 from morphdemo.formats import paradigms
 from morphdemo.formats.cells import Entry
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.pretraining import PRESETS, pretrain_network
 from morphdemo.inflection.scoring import answer, score
-from morphdemo.inflection.shapes import Evidence, learn_shapes
+from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.training import alphabet, decomposed
 from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library
 from morphdemo.models.sources import Sources
 
-SOURCES = {"es": "pt ca it fr", "mk": "ru bg cs", "uk": "ru pl sl", "et": "fi hu sme", "sme": "fi hu et"}
-SIZES, NONE, _STEPS = (50, 200), "none", 200
+# The paper's Table 3: by target and source, accuracy at 50 and at 200 forms.
+_PUBLISHED = {
+    "es": {"none": (0, 38), "ar": (4, 54), "pt": (48, 62), "ca": (58, 78), "it": (46, 74), "fr": (29, 60)},
+    "mk": {"none": (0, 21), "ar": (0, 40), "ru": (23, 62), "bg": (47, 77), "cs": (13, 57)},
+    "uk": {"none": (1, 16), "ar": (1, 21), "ru": (47, 64), "pl": (16, 55), "sl": (7, 50)},
+    "et": {"none": (2, 34), "ar": (1, 53), "fi": (35, 74), "hu": (21, 71), "sme": (17, 66)},
+    "sme": {"none": (0, 13), "ar": (1, 24), "fi": (7, 26), "hu": (5, 28), "et": (3, 13)},
+}
+_PUBLISHED_SHOTS = {"none": (0, 0), "ar": (0, 0), "pt": (44, 14), "ca": (39, 8), "it": (23, 1), "fr": (13, 2)}
+_PUBLISHED_CIPHER = {"pt": (48, 62), "pt-ciphered": (9, 54), "ar": (4, 54), "ar-ciphered": (2, 56)}
+SIZES, NONE, SEVERAL = (50, 200), "none", "several"
+_RELATIVES = ("ca", "fr", "it", "pt", "bg", "cs", "pl", "ru", "sl", "hr", "fi", "hu")  # in the base of several sources
+_STEPS, _SEVERAL_STEPS = 300, 5_000
 
 
 def _base(run: Run, source: str) -> Library:
+    if source == SEVERAL:
+        return Library([small_base(run, INFLECTOR, _RELATIVES, _SEVERAL_STEPS)])
     lang, _, ciphered = source.partition("-")
     if ciphered:  # the same words, with letters and tags swapped about, so that no knowledge can carry over
         entries, rng = run.sources.entries(lang, "train"), random.Random(0)
@@ -42,7 +56,7 @@ def _base(run: Run, source: str) -> Library:
         ]
         paradigms.write(folder / "train.csv", rows)
         run = replace(run, sources=Sources(run.folder / "cipher"))
-    return Library([small_base(run, INFLECTOR, source.split("+"), _STEPS)])
+    return Library([small_base(run, INFLECTOR, [source], _STEPS)])
 
 
 def _tuned(run: Run, lang: str, source: str, entries: Sequence[Entry]) -> Inflector:
@@ -62,20 +76,49 @@ def transfer(run: Run, lang: str, source: str, size: int) -> Result:
     return run.once(f"{lang} {size} from {source}", measure)
 
 
-def _cell(results: Sequence[Result]) -> str:
-    return " / ".join(f"{100 * result['accuracy']:.0f} ({result['distance']:.2f})" for result in results)
+def _pair(values: Sequence[float], style: str = ".0f") -> str:
+    return " / ".join(format(value, style) for value in values)
+
+
+def _accuracies(results: Sequence[Result]) -> list[float]:
+    return [100 * result["accuracy"] for result in results]
+
+
+def _both_sizes(run: Run, lang: str, source: str) -> list[Result]:
+    return [transfer(run, lang, source, size) for size in SIZES]
 
 
 def table_3(run: Run) -> None:
-    rows, best = [], []
-    for lang, names in SOURCES.items():
-        results = {
-            source: [transfer(run, lang, source, size) for size in SIZES] for source in (NONE, "ar", *names.split())
+    rows: list[list[str]] = []
+    best: dict[str, list[float]] = {"best single source": [], "several sources": [], "the paper's best source": []}
+    for lang, published in _PUBLISHED.items():
+        results = {source: _both_sizes(run, lang, source) for source in (*published, SEVERAL)}
+        for source, some in results.items():
+            distances = _pair([result["distance"] for result in some], ".2f")
+            rows.append([lang, source, _pair(_accuracies(some)), _pair(published.get(source, ())), distances])
+        related = published.keys() - {NONE, "ar"}
+        best["best single source"] += map(max, zip(*(_accuracies(results[s]) for s in related), strict=True))
+        best["several sources"] += _accuracies(results[SEVERAL])
+        best["the paper's best source"] += map(max, zip(*(published[s] for s in related), strict=True))
+    summary = [
+        [name, *(_pair(cells[i : i + 2]) for i in range(0, len(cells), 2)), f"{fmean(cells):.1f}"]
+        for name, cells in best.items()
+    ]
+    show("Table 3 in short, 50 / 200 forms", ["", *_PUBLISHED, "mean"], summary)
+    show("Table 3, 50 / 200 forms", ["target", "source", "accuracy", "paper", "edit distance"], rows)
+
+
+def curves(run: Run) -> None:
+    panels = {}
+    for lang, name, source in (("es", "Spanish", "ca"), ("et", "Estonian", "fi")):
+        panels[name] = {
+            label: {size: 100 * transfer(run, lang, base, size)["accuracy"] for size in (20, 50, 100, 200, 500)}
+            for label, base in (("from several sources", SEVERAL), ("monolingual", NONE))
+        } | {
+            label: dict(zip(SIZES, _PUBLISHED[lang][base], strict=True))
+            for label, base in ((f"paper: from {source}", source), ("paper: monolingual", NONE))
         }
-        rows += [[lang, source, _cell(some)] for source, some in results.items()]
-        best += [max(results[source][i]["accuracy"] for source in names.split()) for i in range(len(SIZES))]
-    show("Table 3: accuracy (edit distance)", ["target", "source", "50 / 200 forms"], rows)
-    print(f"\nThe mean of the best source's ten cells: {100 * fmean(best):.1f}")
+    plot(run.folder / "inflection-curves.png", panels, "forms")
 
 
 def _few_shots(run: Run, source: str) -> Result:
@@ -93,20 +136,21 @@ def _few_shots(run: Run, source: str) -> Result:
 
 
 def table_4(run: Run) -> None:
-    results = {
-        source: run.once(f"shots from {source}", partial(_few_shots, run, source))
-        for source in (NONE, "ar", *SOURCES["es"].split())
-    }
-    rows = [[name, *(f"{100 * result[name]:.0f}" for result in results.values())] for name in ("one-shot", "zero-shot")]
-    show("Table 4: Spanish", ["source", *results], rows)
+    sources = (*_PUBLISHED_SHOTS, SEVERAL)
+    results = [run.once(f"shots from {source}", partial(_few_shots, run, source)) for source in sources]
+    rows = [
+        ["morphdemo", *(_pair([100 * value for value in result.values()]) for result in results)],
+        ["paper", *(_pair(_PUBLISHED_SHOTS.get(source, ())) for source in sources)],
+    ]
+    show("Table 4: Spanish, one-shot / zero-shot", ["source", *sources], rows)
 
 
 def table_5(run: Run) -> None:
     rows = [
-        [source, _cell([transfer(run, "es", source, size) for size in SIZES])]
-        for source in ("pt", "pt-ciphered", "ar", "ar-ciphered")
+        ["morphdemo", *(_pair(_accuracies(_both_sizes(run, "es", source))) for source in _PUBLISHED_CIPHER)],
+        ["paper", *map(_pair, _PUBLISHED_CIPHER.values())],
     ]
-    show("Table 5: Spanish", ["source", "50 / 200 forms"], rows)
+    show("Table 5: Spanish, 50 / 200 forms", ["source", *_PUBLISHED_CIPHER], rows)
 
 
 def _gru(run: Run, size: int) -> Result:
@@ -116,7 +160,7 @@ def _gru(run: Run, size: int) -> Result:
         PRESETS["paper"], schedule=replace(PRESETS["default"].schedule, steps=700, rate=6e-3, warm_up=0.1), batch=64
     )
     network, letters = pretrain_network(entries, {}, recipe), alphabet(decomposed(entries["es"]))
-    shapes = learn_shapes({"es": Evidence(entries["es"], [], {entry.cell for entry in entries["es"]})})
+    shapes = {"es": learn_shapes("es", Evidence(entries["es"]))}
     scores = score(
         answer(Inflector(network, {"es": Orthography(letters)}, shapes), "es", run.sources.entries("es", run.split))
     )
@@ -126,8 +170,9 @@ def _gru(run: Run, size: int) -> Result:
 def architectures(run: Run) -> None:
     gru = [run.once(f"gru {size}", partial(_gru, run, size)) for size in SIZES]
     rows = [
-        ["GRU with attention", _cell(gru)],
-        ["transducer", _cell([transfer(run, "es", "ca", size) for size in SIZES])],
+        ["the paper's GRU, as published", _pair(_PUBLISHED["es"]["ca"])],
+        ["the paper's GRU, trained here", _pair(_accuracies(gru))],
+        ["the transducer", _pair(_accuracies(_both_sizes(run, "es", "ca")))],
     ]
     show("Catalan to Spanish", ["architecture", "50 / 200 forms"], rows)
 
@@ -138,6 +183,7 @@ def main() -> None:
         "shots": table_4,
         "cipher": table_5,
         "architectures": architectures,
+        "curves": curves,
     }
     run = start(__doc__, "inflection_paper", list(parts))
     for part in run.parts:

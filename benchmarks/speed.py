@@ -140,7 +140,7 @@ def main() -> None:
     run = start(__doc__, "speed", ("udpipe", "features", "page"))
     with tempfile.TemporaryDirectory() as folder:
         torch.set_num_threads(1)
-        gc.set_threshold(200_000)  # as the command line does
+        gc.set_threshold(1_000_000)  # as the command line does
         if "udpipe" in run.parts:
             heading = ["", "words", "UDPipe words/s", "morphdemo words/s", "ratio", "ratio in the first round"]
             show("Tags and lemmas, one thread each", heading, [_race(run, lang, Path(folder)) for lang in _LANGUAGES])

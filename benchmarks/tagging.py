@@ -8,7 +8,7 @@ from functools import partial
 from rapidfuzz.distance import LCSseq
 
 import morphdemo
-from benchmarks.common import Result, Run, show, show_by_language, start
+from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_tagger
 from morphdemo.formats.spelling import word_key
 from morphdemo.models.checkpoint import TAGGER
@@ -62,21 +62,10 @@ def identification(run: Run, lang: str) -> Result:
 
 def main() -> None:
     run = start(__doc__, "tagging", ("new", "control", "pretrained", "identification"))
-    results: dict[str, Result] = {lang: {} for lang in run.sources.families(TAGGING, "target")}
-    rows: dict[str, str] = {}
-    for part, measure, styles in (
-        ("new", new_language, _SCORES | {"seconds": ".0f"}),
-        ("control", control, {"tags, no transfer": "%"}),
-    ):
-        if part in run.parts:
-            rows |= styles
-            for lang in results:
-                results[lang] |= run.once(f"{part} {lang}", partial(measure, run, lang))
-    if rows:
-        show_by_language("Tagging a new language from 100 sentences", results, rows)
-    if "pretrained" in run.parts:
-        results = {lang: run.once(f"pretrained {lang}", partial(pretrained, run, lang)) for lang in _HEADLINE}
-        show_by_language("Tagging a pretrained language", results, _SCORES | {"word F1 from text": "%"})
+    new = {"new": (new_language, _SCORES | {"seconds": ".0f"}), "control": (control, {"tags, no transfer": "%"})}
+    measure_languages(run, "Tagging a new language from 100 sentences", run.sources.families(TAGGING, "target"), new)
+    known = {"pretrained": (pretrained, _SCORES | {"word F1 from text": "%"})}
+    measure_languages(run, "Tagging a pretrained language", _HEADLINE, known)
     if "identification" in run.parts:
         found = {
             lang: run.once(f"identification {lang}", partial(identification, run, lang))

@@ -242,7 +242,7 @@ def serve(
 def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):  # Windows would use its code page and CRLF
         stream.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
-    gc.set_threshold(200_000)  # each full collection walks all of PyTorch, and words make no cycles
+    gc.set_threshold(1_000_000)  # each full collection walks all of PyTorch, and words make no cycles
     try:
         status = app(arguments, prog_name="morphdemo", standalone_mode=False)
         sys.stdout.flush()

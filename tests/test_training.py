@@ -1,10 +1,13 @@
 """Pretraining and fine-tuning, on toy languages."""
 
+import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
+from conftest import ROOT
 from samples import STEMS, toy_forms, toy_sentences, write_sources
 
 import morphdemo
@@ -15,6 +18,8 @@ from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request
 from morphdemo.learning import trainer
 from morphdemo.learning.calibration import auroc, calibration_error, interval
+from morphdemo.learning.layers import Ragged
+from morphdemo.learning.tries import read_trie
 from morphdemo.models.pretrain import Pretraining
 from morphdemo.models.sources import Sources
 from morphdemo.tagging import pretraining as tagging
@@ -123,6 +128,33 @@ def test_a_damaged_model_gets_one_line(tmp_path, toy_model, name, content, messa
     (tmp_path / "copy" / name).write_bytes(content)
     with pytest.raises(UserError, match=message):
         morphdemo.tag("a", model=tmp_path / "copy")
+
+
+def test_a_model_of_format_1_gives_what_it_gave_then_and_can_be_trained_on(tmp_path):
+    stored = ROOT / "tests/formats/1/model"
+    then = json.loads(stored.with_suffix(".json").read_text(encoding="utf-8"))
+    words = morphdemo.tag(then["text"], model=stored)[0].to_json()["words"]
+    assert [[w["lemma"], w["upos"], w["feats"], w["confidence"]["tag"]] for w in words] == [
+        [*labels, pytest.approx(confidence, abs=0.01)] for *labels, confidence in then["words"]
+    ]
+    again = morphdemo.finetune("Toyish", tmp_path, forms=toy_forms(STEMS[:8]), base=stored)
+    for lemma, expected in then["tables"].items():
+        table = morphdemo.inflect(lemma, model=stored)
+        assert {cell: filled.form for cell, filled in table.cells.items()} == expected["forms"]
+        for chances in (table.parts_of_speech, morphdemo.inflect(lemma, model=again).parts_of_speech):
+            assert chances == pytest.approx(expected["parts_of_speech"], abs=0.01)
+
+
+@pytest.mark.parametrize(("backwards", "layers"), [(False, 1), (True, 2)])
+def test_a_trie_gives_the_states_of_each_word_read_alone(backwards, layers):
+    rng, lstm, vectors = np.random.default_rng(0), torch.nn.LSTM(4, 6, layers), torch.randn(5, 4)
+    lengths = rng.integers(1, 12, 3000)
+    symbols = rng.integers(0, 5, lengths.sum())
+    with torch.no_grad():
+        states, nodes = read_trie(lstm, symbols, lengths, backwards, lambda places: vectors[symbols[places]])
+        expected = Ragged(lengths, "cpu").run(lstm, vectors[symbols], int(backwards))
+    torch.testing.assert_close(states[nodes], expected)
+    assert len(states) < len(symbols) / 2
 
 
 def test_beam_search_scores_forms_as_training_does():

@@ -1,32 +1,44 @@
 """Adapting a pretrained inflector to a new language."""
 
-import copy
 import random
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import torch
 
-from morphdemo.formats.cells import Entry
+from morphdemo.formats.cells import Entry, part_of_speech
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.augmentation import NonceStems
+from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, Vocabulary
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.layout import with_gaps_filled
 from morphdemo.inflection.network import InflectorNetwork
-from morphdemo.inflection.shapes import Evidence, ShapeModel, learn_shapes
-from morphdemo.inflection.training import Lexicon, alphabet, batch_loss, build_vocabulary, decomposed
+from morphdemo.inflection.shape_learning import Evidence, learn_shapes
+from morphdemo.inflection.shapes import Shapes
+from morphdemo.inflection.training import Example, Lexicon, alphabet, batch_loss, build_vocabulary, decomposed
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
-_PROBE_FORMS = 60
-_USUAL_CALIBRATION = (0.42, -2.0)
+_PROBE_FORMS, _REHEARSED, _TRIAL_SHARE = 60, 800, 0.25
+_USUAL_CALIBRATION = (0.36, -1.45)
+
+
+class Restraint(Enum):
+    """What keeps a run from forgetting the source's cells that the project's forms do not show."""
+
+    NONE = auto()
+    REHEARSAL = auto()  # it goes on inflecting the project's lemmas as the source language would
+    FIXED_FEATURES = auto()  # a feature keeps its vector, so what one cell teaches spills less into its neighbours
 
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int  # for 100 forms; more forms get more
+    steps: int  # of each run, for 100 forms; more forms get more
+    runs: Sequence[Restraint]  # they err in different ways, and their weights are averaged
     batch: int = 48
     rate: float = 1e-3
     embedding_rate: float = 10
@@ -37,7 +49,9 @@ class Settings:
     anchor: float = 0.12  # how far the weights are drawn back to the base's
 
 
-TRIAL, FINAL, QUICK = Settings(160), Settings(200), Settings(80)
+TRIAL = Settings(160, [Restraint.NONE])
+FINAL = Settings(200, [Restraint.REHEARSAL, Restraint.FIXED_FEATURES])
+QUICK = Settings(80, [Restraint.FIXED_FEATURES])
 
 
 @torch.inference_mode()
@@ -76,11 +90,54 @@ def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) 
     return base.network.with_vocabulary(vocabulary, {lang: source}), orthography
 
 
-def _shapes(base: Inflector, lang: str, entries: Sequence[Entry]) -> ShapeModel:
+def _shapes(base: Inflector, lang: str, entries: Sequence[Entry]) -> Shapes:
     cells = [entry.cell for entry in entries]
     if lang not in base.orthographies:
-        return learn_shapes({lang: Evidence(entries, [], with_gaps_filled(cells))})
-    return base.shapes.extended(lang, cells)
+        return learn_shapes(lang, Evidence(entries, cells=with_gaps_filled(cells)))
+    return base.shapes[lang].extended(cells)
+
+
+def _rehearsal(base: Inflector, source: str, lexicon: Lexicon, letters: str) -> list[Example]:
+    """The project's lemmas in random cells, as the source language would inflect them."""
+    rng, cells = random.Random(0), defaultdict(list)
+    for cell in sorted(frozenset().union(*base.shapes[source].kinds)):
+        cells[part_of_speech(cell)].append(cell)
+    drawn = ((entry.lemma, cells[part_of_speech(entry.cell)]) for entry in rng.choices(lexicon.entries, k=_REHEARSED))
+    requests = [Request(source, lemma, rng.choice(some)) for lemma, some in drawn if some]
+    found = search(base.network, requests, letters, 1, 5)
+    return [(request, next(iter(forms))) for request, forms in zip(requests, found, strict=True) if forms]
+
+
+def _run(
+    start: InflectorNetwork,
+    lexicon: Lexicon,
+    settings: Settings,
+    schedule: Schedule,
+    rehearsed: Sequence[Example],
+    fixed: bool,
+    stage: str,
+    progress: Progress,
+) -> InflectorNetwork:
+    vocabulary, nonce = start.vocabulary, NonceStems(lexicon.entries)
+    # The source's own symbols come back for as long as it is rehearsed.
+    sources = {request.lang for request, _ in rehearsed}
+    theirs = [source + s.removeprefix(lexicon.lang) for source in sources for s in vocabulary.symbols if " " in s]
+    network = start.with_vocabulary(
+        replace(vocabulary, symbols=vocabulary.symbols + theirs), dict.fromkeys(sources, lexicon.lang)
+    )
+    network.dropout = settings.dropout
+    if fixed:
+        table = network.get_parameter("symbols.weight")
+        free = torch.tensor([" =" in symbol for symbol in network.vocabulary.symbols]) | ~table.any(1)
+        table.register_hook(lambda gradient: gradient * free[:, None].to(gradient.device))
+
+    def loss(rng: random.Random) -> torch.Tensor:
+        drawn = [lexicon.pose(entry, rng, settings.hinted) for entry in rng.choices(lexicon.entries, k=settings.batch)]
+        drawn = [nonce.disguise(e, settings.keep, rng) if rng.random() < settings.nonce else e for e in drawn]
+        return batch_loss(network, drawn + (rng.choices(rehearsed, k=settings.batch // 3) if rehearsed else []))
+
+    train(network, loss, schedule, stage, progress)
+    return network.with_vocabulary(vocabulary).eval()
 
 
 def adapt(
@@ -94,31 +151,22 @@ def adapt(
     progress: Progress = silent,
     trial: Inflector | None = None,
 ) -> Inflector:
-    network, orthography = _prepare(base, source, lang, entries)
-    lexicon = Lexicon(lang, entries)
-    nonce = NonceStems(lexicon.entries)
-    network.dropout = settings.dropout
-    start = copy.deepcopy(network)
-
-    def loss(rng: random.Random) -> torch.Tensor:
-        drawn = [lexicon.pose(entry, rng, settings.hinted) for entry in rng.choices(lexicon.entries, k=settings.batch)]
-        return batch_loss(
-            network, [nonce.disguise(e, settings.keep, rng) if rng.random() < settings.nonce else e for e in drawn]
-        )
-
-    steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.5, 8))
-    schedule = Schedule(
-        steps,
-        settings.rate * (0.25 if source == lang else 1),
-        "adam",
-        0,
-        0.1,
-        seed + bool(trial),
-        settings.embedding_rate,
-    )
-    train(network, loss, schedule, stage, progress)
-    blend(network, start, 0.3 if source == lang else settings.anchor)
+    """`trial` is a run on most of the entries: it lends its calibration, and its weights are averaged in."""
+    (start, orthography), lexicon, known = _prepare(base, source, lang, entries), Lexicon(lang, entries), source == lang
+    steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
+    schedule = Schedule(steps, settings.rate * (0.25 if known else 1), "adam", 0, 0.1, seed, settings.embedding_rate)
+    networks = []
+    for number, restraint in enumerate(settings.runs[-1:] if known else settings.runs, 1):
+        rehearses, fixed = restraint == Restraint.REHEARSAL, restraint == Restraint.FIXED_FEATURES
+        rehearsed = _rehearsal(base, source, lexicon, orthography.alphabet) if rehearses else []
+        own = replace(schedule, seed=seed + number * bool(trial))
+        name = stage if number == 1 else f"{stage}, run {number}"
+        networks.append(_run(start, lexicon, settings, own, rehearsed, fixed, name, progress))
+    network = networks[0]
+    for count, other in enumerate(networks[1:], 2):
+        blend(network, other, 1 / count)
+    blend(network, start, 0.3 if known else settings.anchor)
     if trial:
-        blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
+        blend(network, trial.network.with_vocabulary(network.vocabulary), _TRIAL_SHARE)
         orthography.calibration = trial.orthographies[lang].calibration
-    return Inflector(network, {lang: orthography}, _shapes(base, lang, entries), list(entries))
+    return Inflector(network, {lang: orthography}, {lang: _shapes(base, lang, entries)}, list(entries))

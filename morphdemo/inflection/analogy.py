@@ -6,50 +6,61 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from rapidfuzz.distance import Postfix
+from rapidfuzz.distance import Levenshtein, Postfix
 
 from morphdemo.formats.cells import Entry
-from morphdemo.formats.spelling import shared_stretches
-from morphdemo.inflection.encoding import Request
+from morphdemo.inflection.actions import DELETE, derive
+from morphdemo.inflection.encoding import Request, feature_set
+from morphdemo.inflection.exponents import Affixes, Exponents
 from morphdemo.inflection.network import InflectorNetwork
 
+
+class Cues(NamedTuple):
+    """What speaks for or against a form."""
+
+    ending: float  # shared with another lemma's form in this cell
+    proportion: float  # A is to B as C is to this form
+    exponents: float  # its affixes go with the cell's features
+    exponents_in_new_cell: float
+    same_as_other_cell: float  # of this lemma
+    affixes_of_near_cell: float
+    used_affixes_in_new_cell: float
+    odd_letters: float
+    deletions: float
+    growth: float
+    far_from_known_forms: float
+
+
 # In nats, fitted on the target languages' dev files together.
-_ENDING, _PROPORTION, _SAME_AS_OTHER_CELL, _ODD_LETTERS = 7.0, 5.0, -2.5, -2.0
-_EXEMPLARS = 12  # for a cell
-
-
-class Affixes(NamedTuple):
-    """What one spelling has around its stem, and what another has instead."""
-
-    old_prefix: str
-    prefix: str
-    old_suffix: str
-    suffix: str
-
-    @staticmethod
-    def between(one: str, other: str) -> "Affixes":
-        i, j, length = max(shared_stretches(one, other), key=lambda stretch: stretch[2], default=(0, 0, 0))
-        return Affixes(one[:i], other[:j], one[i + length :], other[j + length :])
-
-    def apply(self, word: str) -> str | None:
-        stem = word.removeprefix(self.old_prefix).removesuffix(self.old_suffix)
-        return self.prefix + stem + self.suffix if stem and self.old_prefix + stem + self.old_suffix == word else None
+WEIGHTS = Cues(7.0, 4.5, 0.5, 0.8, -2.8, -3.0, -2.2, -1.0, -1.3, -1.0, -0.4)
+_EXEMPLARS, _MOST_EXEMPLARS = 12, 1_000  # for a cell; for the regression
 
 
 def _trigrams(word: str) -> set[str]:
     return {f"^{word}$"[i : i + 3] for i in range(len(word))}
 
 
+def _overlap(one: str, other: str) -> float:
+    return len(feature_set(one) & feature_set(other)) / len(feature_set(one) | feature_set(other))
+
+
 class Analogies:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
         self.exemplars: dict[str, list[tuple[Entry, Affixes]]] = defaultdict(list)
+        self.cells_with: dict[tuple[str, str], set[str]] = defaultdict(set)
         self.trigrams = {one for entry in entries for word in entry[:2] for one in _trigrams(word)}
         self.weight = min(1, 200 / max(len(entries), 1)) ** 0.5  # with more forms the network needs less help
+        cells, used = [], []
         for entry in entries:
             self.tables[entry.lemma][entry.cell] = entry.form
             if len(self.exemplars[entry.cell]) < _EXEMPLARS:
-                self.exemplars[entry.cell].append((entry, Affixes.between(entry.lemma, entry.form)))
+                affixes = Affixes.between(entry.lemma, entry.form)
+                self.exemplars[entry.cell].append((entry, affixes))
+                self.cells_with[affixes.added].add(entry.cell)
+                cells.append(entry.cell)
+                used.append(affixes)
+        self.exponents = Exponents(cells[:_MOST_EXEMPLARS], used[:_MOST_EXEMPLARS])
 
     def _proportions(self, request: Request) -> list[str]:
         """Forms that stand to a known form of this lemma as another lemma's two forms stand to each other."""
@@ -61,16 +72,23 @@ class Analogies:
         )
         return list(filter(None, found))
 
-    def _bonus(self, request: Request, form: str, proportions: Sequence[str]) -> float:
-        endings = (
-            min(Postfix.similarity(form, exemplar.form) / (len(affixes.suffix) + 1), 1)
-            for exemplar, affixes in self.exemplars[request.cell]
-        )
-        return self.weight * (
-            _ENDING * max(endings, default=0)
-            + _PROPORTION * (form in proportions)
-            + _SAME_AS_OTHER_CELL * (form in self.tables.get(request.lemma, {}).values())
-            + _ODD_LETTERS * len(_trigrams(form) - _trigrams(request.lemma) - self.trigrams)
+    def cues(self, request: Request, form: str, proportions: Sequence[str]) -> Cues:
+        _, lemma, cell, hints = request
+        exemplars, affixes = self.exemplars[cell], Affixes.between(lemma, form)
+        endings = (min(Postfix.similarity(form, e.form) / (len(own.suffix) + 1), 1) for e, own in exemplars)
+        fit, others = self.exponents.fit(cell, affixes), self.cells_with.get(affixes.added, set()) - {cell}
+        return Cues(
+            ending=max(endings, default=0),
+            proportion=form in proportions,
+            exponents=fit,
+            exponents_in_new_cell=fit * (not exemplars),
+            same_as_other_cell=form in self.tables.get(lemma, {}).values(),
+            affixes_of_near_cell=max((_overlap(cell, other) for other in others), default=0),
+            used_affixes_in_new_cell=bool(others) and not exemplars,
+            odd_letters=len(_trigrams(form) - _trigrams(lemma) - self.trigrams),
+            deletions=derive(lemma, form).count(DELETE),
+            growth=len(form) - len(lemma),
+            far_from_known_forms=min((Levenshtein.distance(form, hint.form) for hint in hints), default=0),
         )
 
     @torch.inference_mode()
@@ -88,6 +106,6 @@ class Analogies:
         for request, forms, fitting in zip(requests, found, proportions, strict=True):
             if forms:
                 before = np.array(list(forms.values()))
-                after = before + [self._bonus(request, form, fitting) for form in forms]
+                after = before + self.weight * np.dot([self.cues(request, form, fitting) for form in forms], WEIGHTS)
                 after += np.logaddexp.reduce(before) - np.logaddexp.reduce(after)
                 forms.update(zip(list(forms), after.tolist(), strict=True))

@@ -27,14 +27,14 @@ class Request(NamedTuple):
 
 
 @lru_cache(maxsize=50_000)
-def _feature_set(cell: str) -> frozenset[str]:
+def feature_set(cell: str) -> frozenset[str]:
     return frozenset(meaning(cell))
 
 
 def nearest_hints(cell: str, known: Iterable[Entry]) -> list[Entry]:
-    features, pos = _feature_set(cell), part_of_speech(cell)
-    others = [entry for entry in known if entry.cell != cell and pos in _feature_set(entry.cell) | {"X"}]
-    return sorted(others, key=lambda entry: len(features ^ _feature_set(entry.cell)))[:HINTS]
+    features, pos = feature_set(cell), part_of_speech(cell)
+    others = [entry for entry in known if entry.cell != cell and pos in feature_set(entry.cell) | {"X"}]
+    return sorted(others, key=lambda entry: len(features ^ feature_set(entry.cell)))[:HINTS]
 
 
 def symbols_of(lang: str, cell: str) -> list[str]:

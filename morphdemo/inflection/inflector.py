@@ -16,7 +16,7 @@ from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, nearest_hints
 from morphdemo.inflection.layout import in_order
 from morphdemo.inflection.network import InflectorNetwork
-from morphdemo.inflection.shapes import ShapeModel
+from morphdemo.inflection.shapes import Shapes
 from morphdemo.inflection.training import decomposed
 from morphdemo.learning.calibration import Platt
 
@@ -85,7 +85,7 @@ class KnownForms:
 class Inflector:
     network: InflectorNetwork
     orthographies: dict[str, Orthography]
-    shapes: ShapeModel
+    shapes: dict[str, Shapes]
     known: list[Entry] = field(default_factory=list)  # the forms that a fine-tuned model learnt from
 
     def known_forms(self, lang: str, given: Iterable[Entry] = ()) -> KnownForms:
@@ -107,8 +107,8 @@ class Inflector:
             # Known forms line up with the lemma as it was spelt beside them.
             spelling = near[0].lemma if near else decompose(lemma.lower() if _shouted(lemma, cell) else lemma)
             requests[lemma, cell] = Request(lang, spelling, cell, near)
-        orthography, covered = self.orthographies[lang], self.shapes.parts_of_speech(lang)
-        breadth = (8, 10) if orthography.scarce else (4, 7)
+        orthography, covered = self.orthographies[lang], self.shapes[lang].parts_of_speech
+        breadth = (12, 12) if orthography.scarce else (4, 7)
         found = search(self.network, list(requests.values()), orthography.alphabet, *breadth)
         if orthography.scarce and (examples := decomposed(known.entries())):
             Analogies(examples).rerank(self.network, list(requests.values()), found)
@@ -133,13 +133,13 @@ class Inflector:
         """Whole tables. `defined` cells replace the model's own for their parts of speech."""
         known, tables = self.known_forms(lang, given), []
         pos = pos and PART_OF_SPEECH.get(pos.strip().upper(), pos.strip().upper())
-        learnt = self.shapes.parts_of_speech(lang)
+        learnt = self.shapes[lang].parts_of_speech
         for lemma in map(clean, lemmas):
             if not lemma:
                 raise UserError("Give a lemma to inflect.")
             present = [cell for cell, entries in known.of(lemma).items() if entries[0].form != NO_FORM]
             absent = known.of(lemma).keys() - present
-            chances, shape = self.shapes.guess(lang, lemma, pos if pos in learnt else None, present, absent)
+            chances, shape = self.shapes[lang].guess(lemma, pos if pos in learnt else None, present, absent)
             if defined:
                 chances = {name: chances.get(name, 0.0) for name in map(part_of_speech, defined)}
             attested = dict.fromkeys(map(part_of_speech, present))

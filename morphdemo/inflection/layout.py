@@ -93,16 +93,20 @@ def in_order(cells: Iterable[str]) -> list[str]:
     return [cell for block in arrange(cells) for column in zip(*block.cells, strict=True) for cell in column if cell]
 
 
+def frame_of(cell: str) -> Features:
+    """A cell's features less those that it agrees in: its tense and mood, say."""
+    return tuple(feature for feature in cell.split(";") if _dimension(feature) not in _AGREEMENT)
+
+
 def with_gaps_filled(cells: Iterable[str]) -> list[str]:
     """A sample of cells, with each tense given the persons and numbers that its like were seen with."""
     seen = dict.fromkeys(cells)
     frames: dict[tuple[str, Features], set[Features]] = defaultdict(set)
     slots: dict[tuple[str, Features], set[Features]] = defaultdict(set)
     for cell in seen:
-        features = tuple(cell.split(";"))
-        slot = _pick(features, _AGREEMENT)
+        slot = _pick(tuple(cell.split(";")), _AGREEMENT)
         kind = part_of_speech(cell), tuple(map(_dimension, slot))
-        frames[kind].add(tuple(feature for feature in features if feature not in slot))
+        frames[kind].add(frame_of(cell))
         # Animacy splits only a few cells, so it says nothing about the others.
         slots[kind].update([] if "animacy" in kind[1] else [slot])
     for kind in frames:

@@ -36,14 +36,15 @@ PRESETS = {
 
 @torch.no_grad()
 def _emphasis(network: InflectorNetwork, lexicon: Lexicon) -> list[float]:
+    """More for irregular forms: those that the network gets wrong, or would in a lemma that it had not memorised."""
     doubts: list[float] = []
-    fast = torch.autocast("cpu", torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)
-    for start in range(0, len(lexicon.entries), 1024):
-        some = lexicon.entries[start : start + 1024]
-        requests = [Request(lexicon.lang, entry.lemma, entry.cell) for entry in some]
+    rng, fast = random.Random(0), torch.autocast("cpu", torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)
+    for start in range(0, len(lexicon.entries), 512):
+        real = [(Request(lexicon.lang, e.lemma, e.cell), e.form) for e in lexicon.entries[start : start + 512]]
+        requests, forms = zip(*real, *(respell(e, rng.choice(lexicon.entries).lemma, rng) for e in real), strict=True)
         with fast:
-            doubts += (1 - network.eval().log_likelihoods(requests, [entry.form for entry in some]).exp()).tolist()
-    return [1 + 20 * doubt for doubt in doubts]
+            doubts += (1 - network.eval().log_likelihoods(requests, forms).exp()).view(2, -1).mean(0).tolist()
+    return [1 + 30 * doubt for doubt in doubts]
 
 
 def pretrain_network(
@@ -65,7 +66,7 @@ def pretrain_network(
     network = base.with_vocabulary(vocabulary) if base else ARCHITECTURES[sizes.architecture](sizes, vocabulary)
     unmarked = {lang: str.maketrans("", "", some) for lang, some in marks.items() if some}
     pool = [(lexicon, entry) for lexicon in lexicons for entry in lexicon.entries]
-    # With a trained base, time goes to the forms that it gets wrong: the irregular ones.
+    # With a trained base, time goes to the irregular forms.
     emphasis = [value for lexicon in lexicons for value in _emphasis(network, lexicon)] if base else [1.0] * len(pool)
     cumulative = list(
         accumulate(value * len(lexicon.entries) ** -0.3 for value, (lexicon, _) in zip(emphasis, pool, strict=True))

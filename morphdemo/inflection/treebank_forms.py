@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -13,7 +14,16 @@ from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.spelling import compose, decompose
 from morphdemo.formats.tags import BLANK, Tag
 
+_INFLECTED = ("NOUN", "VERB", "AUX", "ADJ")
 _COMPOUND_MARKS = str.maketrans("", "", "#_=+")
+_INHERENT = {"V": "Aspect", "N": "Animacy"}  # features of a lemma that may decide which cells it has
+
+
+class Use(NamedTuple):
+    """A lemma in running text."""
+
+    tokens: int
+    lexical_class: str  # its aspect or animacy, where the treebank gives one
 
 
 def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ()) -> list[Entry]:
@@ -31,7 +41,7 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
     for sentence in sentences:
         for word in sentence.words:
             tag = word.tag
-            if not tag or word.upos not in ("NOUN", "VERB", "AUX", "ADJ") or word.lemma == BLANK or tag.feats == BLANK:
+            if not tag or word.upos not in _INFLECTED or word.lemma == BLANK or tag.feats == BLANK:
                 continue
             cell, lemma = cell_of(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
             if (
@@ -46,6 +56,16 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
         Entry(lemma, min(forms, key=lambda form: (-forms[form], Levenshtein.distance(form, lemma))), cell)
         for (lemma, cell), forms in seen.items()
     ]
+
+
+def lemma_uses(sentences: Iterable[Sentence], held_out: Collection[str]) -> dict[tuple[str, str], Use]:
+    """By lemma and part of speech."""
+    classes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for word in (word for sentence in sentences for word in sentence.words if word.upos in _INFLECTED):
+        lemma, pos = compose(word.lemma.translate(_COMPOUND_MARKS)), PART_OF_SPEECH[word.upos]
+        if word.tag and lemma.isalpha() and lemma not in held_out:
+            classes[lemma, pos][word.tag.features.get(_INHERENT.get(pos, ""), "")] += 1
+    return {key: Use(counts.total(), counts.most_common(1)[0][0]) for key, counts in classes.items()}
 
 
 def missing_paradigms(sentences: Iterable[Sentence], tables: Sequence[Entry], held_out: Collection[str]) -> list[Entry]:

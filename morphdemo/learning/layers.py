@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache
+from typing import cast
 
 import numpy as np
 import torch
@@ -35,7 +36,7 @@ def spread(starts: Integers, lengths: Integers) -> Integers:
     return np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
 
 
-def _round_up(size: int, steps: int) -> int:
+def round_up(size: int, steps: int) -> int:
     """To one of few sizes, because a kernel is compiled for each new shape, which costs more than running it."""
     unit = 1 << (size // steps).bit_length() >> 1 or 1
     return size + -size % unit
@@ -44,22 +45,23 @@ def _round_up(size: int, steps: int) -> int:
 class Ragged:
     """Where sequences laid end to end go in a few padded blocks of similar length.
 
-    PyTorch's packed sequences do the same, but miss the processor's fast LSTM kernel.
+    PyTorch's packed sequences do the same, but miss the processor's fast LSTM kernel. `snug` blocks have less
+    padding and more shapes, which pays where they are large.
     """
 
-    def __init__(self, lengths: Integers, device: torch.device) -> None:
+    def __init__(self, lengths: Integers, device: torch.device, snug: bool = False) -> None:
         starts = starts_of(lengths)
         order = np.argsort(-lengths, kind="stable")
         self.shapes: list[tuple[int, int]] = []
         blocks: tuple[list[Integers], list[Integers]] = ([], [])
         places = np.empty((2, lengths.sum()), np.int64)
-        filled = 0
+        filled, sizes = 0, 32 if snug else 4
         while len(order):
-            longest = _round_up(int(lengths[order[0]]), 4)
+            longest = round_up(int(lengths[order[0]]), sizes)
             waste = np.cumsum(lengths[order[0]] - lengths[order])
             # A further call costs about as much as this many padded positions.
             fitting = int(np.searchsorted(waste, 200 + 10 * longest, side="right"))
-            width = _round_up(fitting + -fitting % 4, 4)
+            width = round_up(fitting + -fitting % 4, sizes)
             rows, order = np.resize(order[:width], width), order[width:]  # short blocks repeat some rows
             step = np.arange(longest)[:, None]
             real = step < lengths[rows]
@@ -77,7 +79,7 @@ class Ragged:
         states = [
             lstm(block.view(*shape, -1))[0].flatten(0, 1) for block, shape in zip(blocks, self.shapes, strict=True)
         ]
-        return torch.cat(states).index_select(0, self.restore[direction])
+        return (torch.cat(states) if len(states) > 1 else states[0]).index_select(0, self.restore[direction])
 
 
 class BiLSTM(nn.Module):
@@ -87,8 +89,13 @@ class BiLSTM(nn.Module):
         super().__init__()
         self.directions = nn.ModuleList(nn.LSTM(inputs, outputs // 2, layers) for _ in range(2))
 
+    @property
+    def ways(self) -> list[nn.LSTM]:
+        """Forwards, then backwards."""
+        return cast(list[nn.LSTM], list(self.directions))
+
     def forward(self, flat: Tensor, ragged: Ragged) -> Tensor:
-        return torch.cat([ragged.run(lstm, flat, way) for way, lstm in enumerate(self.directions)], 1)
+        return torch.cat([ragged.run(lstm, flat, way) for way, lstm in enumerate(self.ways)], 1)
 
 
 def embedding(rows: int, width: int, scale: float) -> nn.Embedding:

@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
@@ -22,7 +23,7 @@ from morphdemo.formats.cells import Entry
 from morphdemo.inflection import encoding, network
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.pretraining import ARCHITECTURES
-from morphdemo.inflection.shapes import ShapeModel
+from morphdemo.inflection.shapes import Shapes
 from morphdemo.models.cards import write_card
 from morphdemo.tagging.affix_model import AffixModel
 from morphdemo.tagging.lemmas import WordMemory
@@ -32,7 +33,7 @@ from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.vocabulary import Vocabulary, scheme_from_json, scheme_to_json
 
-FORMAT = 1
+FORMAT = 2
 TAGGER, INFLECTOR = TASKS = ("tagger", "inflector")
 CONFIG, CARD, KNOWN_FORMS = "config.json", "README.md", "known-forms.json"
 # KNOWN_FORMS is the user's own data, so it is not among the files that are published.
@@ -40,10 +41,10 @@ PUBLIC_FILES = [CONFIG, CARD, *(f"{task}.{kind}" for task in TASKS for kind in (
 Json = dict[str, Any]
 
 
-def _pack(module: nn.Module, prefix: str) -> dict[str, Tensor]:
+def _pack(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
     """Matrices are stored as bytes with a scale for each row."""
     packed = {}
-    for name, value in module.state_dict().items():
+    for name, value in weights.items():
         if value.ndim == 2:
             scale = (value.abs().amax(1, keepdim=True) / 127).clamp(min=1e-6).half()
             packed[f"{prefix}{name}/scale"] = scale
@@ -52,11 +53,15 @@ def _pack(module: nn.Module, prefix: str) -> dict[str, Tensor]:
     return packed
 
 
-def _unpack(module: nn.Module, tensors: dict[str, Tensor], prefix: str) -> None:
-    names = module.state_dict()
-    module.load_state_dict({n: tensors[prefix + n].float() * tensors.get(f"{prefix}{n}/scale", 1) for n in names})
-    if not all(value.sum().isfinite() for value in module.parameters()):
+def _weight(tensors: dict[str, Tensor], name: str) -> Tensor:
+    weight = tensors[name].float() * tensors.get(f"{name}/scale", 1)
+    if not weight.sum().isfinite():
         raise ValueError("some weights are not numbers")
+    return weight
+
+
+def _unpack(module: nn.Module, tensors: dict[str, Tensor], prefix: str) -> None:
+    module.load_state_dict({name: _weight(tensors, prefix + name) for name in module.state_dict()})
     module.eval()
 
 
@@ -69,12 +74,12 @@ def _checked(sizes: Json) -> Json:
 
 
 def _tagger_files(tagger: Tagger) -> tuple[Json, dict[str, Tensor]]:
-    vocabulary, tensors = tagger.network.vocabulary, _pack(tagger.network, "network/")
+    vocabulary, tensors = tagger.network.vocabulary, _pack(tagger.network.state_dict(), "network/")
     for lang, tokenizer in tagger.tokenizers.items():
         tensors[f"tokenizer/{lang}/features"] = torch.tensor(list(tokenizer.weights), dtype=torch.int32)
         tensors[f"tokenizer/{lang}/weights"] = torch.tensor(list(tokenizer.weights.values()), dtype=torch.float16)
     if tagger.affix_model:
-        tensors |= _pack(tagger.affix_model, "affixes/")
+        tensors |= _pack(tagger.affix_model.state_dict(), "affixes/")
     tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
     return {
         "sizes": asdict(tagger.network.sizes),
@@ -104,32 +109,56 @@ def _read_tagger(data: Json, tensors: dict[str, Tensor]) -> Tagger:
 
 
 def _inflector_files(inflector: Inflector) -> tuple[Json, dict[str, Tensor]]:
-    shapes = {}
-    for lang, some in inflector.shapes.shapes.items():
-        cells = sorted(frozenset().union(*some))
-        shapes[lang] = {"cells": cells, "shapes": ["".join("01"[cell in shape] for cell in cells) for shape in some]}
+    tables, tensors = {}, _pack(inflector.network.state_dict(), "network/")
+    for lang, shapes in inflector.shapes.items():
+        cells = sorted(frozenset().union(*shapes.kinds))
+        bits = ["".join("01"[cell in shape] for cell in cells) for shape in shapes.kinds]
+        tables[lang] = {"cells": cells, "shapes": bits, "modulus": shapes.modulus}
+        tensors |= _pack({"keys": torch.from_numpy(shapes.keys).int(), "weights": shapes.weights}, f"shapes/{lang}/")
+        tensors[f"shapes/{lang}/outputs"] = shapes.outputs.contiguous()
     return {
         "sizes": asdict(inflector.network.sizes),
         "vocabulary": asdict(inflector.network.vocabulary),
         "orthographies": {lang: asdict(one) for lang, one in inflector.orthographies.items()},
-        "tables": shapes,
-    }, _pack(inflector.network, "network/") | _pack(inflector.shapes, "shapes/")
+        "tables": tables,
+    }, tensors
+
+
+def _read_shapes(tables: Json, tensors: dict[str, Tensor]) -> dict[str, Shapes]:
+    kinds = {
+        lang: [
+            frozenset(cell for cell, bit in zip(t["cells"], bits, strict=True) if bit == "1") for bits in t["shapes"]
+        ]
+        for lang, t in tables.items()
+    }
+    if "shapes/features.weight" in tensors:  # format 1: one hashed table for all languages
+        table = _weight(tensors, "shapes/features.weight")
+        outputs = _weight(tensors, "shapes/kinds.weight").split(list(map(len, kinds.values())))
+        keys = np.arange(len(table))
+        return {
+            lang: Shapes(lang, kinds[lang], keys, table, own, len(table))
+            for lang, own in zip(kinds, outputs, strict=True)
+        }
+    return {
+        lang: Shapes(
+            lang,
+            kinds[lang],
+            tensors[f"shapes/{lang}/keys"].long().numpy(),
+            _weight(tensors, f"shapes/{lang}/weights"),
+            _weight(tensors, f"shapes/{lang}/outputs"),
+            tables[lang]["modulus"],
+        )
+        for lang in kinds
+    }
 
 
 def _read_inflector(data: Json, tensors: dict[str, Tensor], known: list[list[str]]) -> Inflector:
     sizes = network.Sizes(**_checked(data["sizes"]))
     inflector_network = ARCHITECTURES[sizes.architecture](sizes, encoding.Vocabulary(**data["vocabulary"]))
-    shapes = {
-        lang: [
-            frozenset(cell for cell, bit in zip(t["cells"], bits, strict=True) if bit == "1") for bits in t["shapes"]
-        ]
-        for lang, t in data["tables"].items()
-    }
-    shape_model = ShapeModel(shapes, len(tensors["shapes/features.weight"]))
     _unpack(inflector_network, tensors, "network/")
-    _unpack(shape_model, tensors, "shapes/")
     orthographies = {lang: Orthography(**one) for lang, one in data["orthographies"].items()}
-    return Inflector(inflector_network, orthographies, shape_model, [Entry(*entry) for entry in known])
+    shapes = _read_shapes(data["tables"], tensors)
+    return Inflector(inflector_network, orthographies, shapes, [Entry(*entry) for entry in known])
 
 
 @dataclass(eq=False)

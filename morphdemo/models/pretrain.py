@@ -9,7 +9,7 @@ from morphdemo.formats import languages
 from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Inflector, Orthography
-from morphdemo.inflection.shapes import Evidence, learn_shapes
+from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.training import alphabet, decomposed
 from morphdemo.learning.trainer import Progress, Schedule, Update, silent
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Json, Model, save_part
@@ -20,6 +20,8 @@ from morphdemo.tagging.network import ARCHITECTURES
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.training import to_example
+
+_CLUES = 60_000  # to a lemma's cells, over all of a checkpoint's languages
 
 
 @dataclass(frozen=True)
@@ -127,19 +129,18 @@ class Pretraining:
             progress,
             self._state_file(INFLECTOR),
         )
-        evidence = {
-            lang: Evidence(s.entries, s.tables, {entry.cell for entry in s.entries}) for lang, s in data.items()
-        }
         orthographies = {lang: Orthography(alphabet(decomposed(s.entries)), s.marks) for lang, s in data.items()}
-        inflector, scores = Inflector(network, orthographies, learn_shapes(evidence, progress)), {}
+        inflector, scores = Inflector(network, orthographies, {}), {}
         for done, lang in enumerate(langs, 1):
+            evidence = Evidence(data[lang].entries, data[lang].tables, uses=data[lang].uses)
+            inflector.shapes[lang] = learn_shapes(lang, evidence, _CLUES // max(len(langs), 10))
             form_scoring.calibrate(
                 inflector, lang, form_scoring.answer(inflector, lang, self.sources.entries(lang, "dev"))
             )
             if test := self.sources.entries(lang, "test"):
                 result = asdict(form_scoring.score(form_scoring.answer(inflector, lang, test)))
                 scores[lang] = {key: result[key] for key in ("forms", "accuracy", "edit_distance")}
-            progress(Update("Calibration", done, len(langs), 0))
+            progress(Update("Tables and calibration", done, len(langs), 0))
         training = f"The {architecture} architecture, trained for {recipe.schedule.steps:,} steps"
         credits = self._treebank_credits([lang for lang in langs if data[lang].from_treebank])
         return inflector, self._about(

@@ -10,7 +10,7 @@ from morphdemo.formats import conllu, paradigms
 from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import read_lines
 from morphdemo.formats.sentences import Sentence
-from morphdemo.inflection.treebank_forms import common_verb_forms, dictionary_marks, missing_paradigms
+from morphdemo.inflection.treebank_forms import Use, common_verb_forms, dictionary_marks, lemma_uses, missing_paradigms
 
 TAGGING, INFLECTION = "tagging", "inflection"
 
@@ -21,6 +21,7 @@ class InflectionSource:
     tables: list[Entry]  # those of complete paradigms
     from_treebank: list[Entry]
     marks: str
+    uses: dict[tuple[str, str], Use]
 
 
 @dataclass(frozen=True)
@@ -66,4 +67,5 @@ class Sources:
         words = missing_paradigms(sentences, entries, lemmas) + (
             common_verb_forms(sentences, entries, lemmas) if common_verbs else []
         )
-        return InflectionSource(entries + words, tables, words, dictionary_marks(sentences, entries))
+        marks = dictionary_marks(sentences, entries)
+        return InflectionSource(entries + words, tables, words, marks, lemma_uses(sentences, lemmas))

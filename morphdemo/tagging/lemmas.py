@@ -5,35 +5,40 @@ What the training words showed then decides among the likeliest combinations.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
+from itertools import pairwise
+from operator import add
 
 import numpy as np
 from torch import Tensor
 
 from morphdemo.formats.spelling import compose, fold
 from morphdemo.formats.tags import BLANK, Tag
-from morphdemo.learning.layers import starts_of
+from morphdemo.learning.layers import Integers, spread, starts_of
 from morphdemo.tagging.encoding import LONGEST_WORD, readable
 from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits, respelt
 from morphdemo.tagging.perceptron import hashed
 from morphdemo.tagging.training import Example
 
 KNOWN_LEMMA, KNOWN_PAIR, NEW_CHANGE = 7.0, 6.0, -4.0  # in nats
-_BEAM, _CHOICES = 24, 4
+_BEAM, _CHOICES, _FAINTEST = 24, 4, -9
+Doubt = tuple[int, list[tuple[str, float]]]  # a letter's place, and its likely edits with their log-probabilities
 
 
-def _changes(lang: str, form: str, edits: Sequence[str]) -> tuple[int, ...]:
-    """Hashes of each stretch of changed letters with what it became, such as `ue` to `o`."""
-    changes, run = [], ""
-    for letter, edit in zip(f"^{fold(form)}", edits, strict=False):
-        if edit != KEEP:
-            run += letter + edit
-        elif run:
-            changes.append(lang + run)
-            run = ""
-    return hashed([*changes, f"{lang}{run}$"] if run else changes)
+def _change(lang: str, letters: str, edits: Sequence[str], final: bool) -> int:
+    """The hash of a stretch of changed letters with what it became, such as `ue` to `o`."""
+    return hashed([lang + "".join(map(add, fold(letters), edits)) + "$" * final])[0]
+
+
+def _changes(lang: str, form: str, edits: Sequence[str]) -> Iterator[int]:
+    start, letters = 0, f"^{form}"
+    for end, edit in enumerate([*edits[: len(letters)], KEEP]):
+        if edit == KEEP:
+            if start < end:
+                yield _change(lang, letters[start:end], edits[start:end], end == len(letters))
+            start = end + 1
 
 
 def _lemma_keys(form: str, upos: str, lemma: str) -> tuple[int, ...]:
@@ -75,62 +80,87 @@ class WordMemory:
         )
 
 
-def _rerank(
-    form: str,
-    letters: Iterable[list[tuple[str, float]]],
-    bonus: Callable[[Sequence[str], str], float],
-    temperature: float,
-) -> tuple[str, float]:
-    beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
-    for choices in letters:
-        beam = [(score + gain, (*edits, edit)) for score, edits in beam for edit, gain in choices]
-        if len(beam) > _BEAM:
+class LemmaChooser:
+    """Without a temperature, the probabilities that it gives mean nothing, and it is faster."""
+
+    def __init__(self, lang: str, edits: Sequence[str], memory: WordMemory, temperature: float | None) -> None:
+        self.lang, self.edits, self.memory, self.temperature = lang, edits, memory, temperature
+        self._keep, self._stretch = edits.index(KEEP), cache(self._respell)
+
+    def _respell(self, letters: str, codes: str) -> tuple[str, bool]:
+        """What a stretch of changed letters becomes, and whether training showed that change."""
+        edits, opening, final = [self.edits[ord(code) // 4] for code in codes], ord(codes[0]) & 1, ord(codes[-1]) & 2
+        known = _change(self.lang, letters, edits, bool(final)) in self.memory.keys
+        return "^" + respelt(letters[1:], edits) if opening else respelt(letters, [KEEP, *edits]), known
+
+    def _likeliest(self, forms: Sequence[str], best: Integers, starts: Integers) -> tuple[list[str], list[bool]]:
+        """The lemmas that each letter's best edit makes, and which of them hold a change that was never seen.
+
+        Only the changed stretches are visited, and most of them recur.
+        """
+        text, closing = "^" + "$^".join(forms) + "$", np.append(starts[1:], len(best)) - 1
+        changed, codes = best != self._keep, 4 * best
+        changed[closing] = False
+        codes[starts] += 1
+        codes[closing - 1] += 2
+        edges = np.flatnonzero(np.diff(changed, prepend=False))
+        marks, cuts = "".join(map(chr, codes[changed].tolist())), [0, *edges.tolist(), len(text)]
+        pieces, sizes = [text[a:b] for a, b in pairwise(cuts)], np.diff(edges)[::2]
+        own = (marks[a:b] for a, b in pairwise([0, *np.cumsum(sizes).tolist()]))
+        stretches = list(map(self._stretch, pieces[1::2], own))
+        pieces[1::2] = [letters for letters, _ in stretches]
+        owners, novel = np.searchsorted(closing, edges[::2]), np.zeros(len(forms), bool)
+        novel[owners[[not known for _, known in stretches]]] = True
+        growth = np.bincount(owners, np.fromiter(map(len, pieces[1::2]), int) - sizes, len(forms))
+        text, ends = "".join(pieces), (closing + 1 + np.cumsum(growth)).astype(int).tolist()
+        casings = (CASINGS[self.edits[i]] for i in best[closing].tolist())
+        lemmas = [
+            case(text[a + 1 : b - 1]) or form
+            for case, (a, b), form in zip(casings, pairwise([0, *ends]), forms, strict=True)
+        ]
+        return lemmas, novel.tolist()
+
+    def _rerank(self, form: str, upos: str, best: list[str], doubts: list[Doubt]) -> tuple[str, float]:
+        beam: list[tuple[float, tuple[str, ...]]] = [(0.0, tuple(best))]
+        for at, choices in doubts:
+            beam = [(s + gain, (*old[:at], edit, *old[at + 1 :])) for s, old in beam for edit, gain in choices]
             beam = sorted(beam, reverse=True)[:_BEAM]
-    scores: dict[str, float] = {}
-    for score, edits in beam:
-        lemma = apply_edits(form, edits)
-        scores[lemma] = max(score + bonus(edits, lemma), scores.get(lemma, -math.inf))
-    best = max(scores, key=scores.__getitem__)
-    return best, 1 / sum(math.exp((score - scores[best]) / temperature) for score in scores.values())
+        scores: dict[str, float] = {}
+        most = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0
+        for score, edits in beam:
+            if not self.temperature and score + most <= max(scores.values(), default=-math.inf):
+                break
+            lemma = apply_edits(form, edits)
+            score += self.memory.bonus(self.lang, form, upos, edits, lemma)
+            scores[lemma] = max(score, scores.get(lemma, -math.inf))
+        lemma = max(scores, key=scores.__getitem__)
+        return lemma, 1 / sum(math.exp((score - scores[lemma]) / (self.temperature or 1)) for score in scores.values())
 
+    def _doubts(self, scores: Tensor, starts: Integers, lengths: Integers) -> list[list[Doubt]]:
+        """For each of some words, the letters that have more than one likely edit."""
+        chances = scores[spread(starts, lengths)].log_softmax(1)
+        unsure = np.flatnonzero((chances > _FAINTEST).numpy().sum(1) > 1)
+        top, owners = chances[unsure].topk(min(_CHOICES, len(self.edits))), np.repeat(range(len(starts)), lengths)
+        doubts: list[list[Doubt]] = [[] for _ in starts]
+        places = (unsure - starts_of(lengths)[owners[unsure]]).tolist()
+        for word, at, ids, gains in zip(owners[unsure], places, top.indices.tolist(), top.values.tolist(), strict=True):
+            choices = [(self.edits[i], gain) for i, gain in zip(ids, gains, strict=True) if gain > _FAINTEST]
+            doubts[word].append((at, choices))
+        return doubts
 
-def choose_lemmas(
-    lang: str,
-    forms: Sequence[str],
-    upos: Sequence[str],
-    scores: Tensor,
-    edits: Sequence[str],
-    memory: WordMemory,
-    temperature: float | None,
-) -> list[tuple[str, float]]:
-    """`scores` has a row for each letter and boundary of the forms. Without a temperature, ignore the probabilities."""
-    spellings = list(map(readable, forms))
-    starts = starts_of(np.array([len(spelling) + 2 for spelling in spellings])).tolist()
-    ids = scores.numpy().argmax(1)
-    best, changed = [edits[i] for i in ids.tolist()], np.flatnonzero(ids != edits.index(KEEP))
-    firsts = changed[np.searchsorted(changed, starts)].tolist()  # the closing boundary always counts as changed
-
-    @cache
-    def ending(letters: str, own: tuple[str, ...]) -> str | None:
-        """What a word's end becomes, or None if that is an unknown change. Most words share theirs with others."""
-        return respelt(letters, own) if memory.keys.issuperset(_changes(lang, letters, own)) else None
-
-    chances = [1.0] * len(forms)
-    if temperature:
-        chances = np.multiply.reduceat((scores / temperature).softmax(1).amax(1).numpy(), starts).tolist()
-    found = []
-    for written, form, pos, start, first, chance in zip(forms, spellings, upos, starts, firsts, chances, strict=True):
-        end, stem = start + len(form) + 1, max(first - start - 1, 0)
-        rest = None if memory.has_words else ending(form[stem:], (best[start], *best[start + 1 + stem : end]))
-        if len(form) == LONGEST_WORD:
-            found.append((compose(written), 0.5))
-        elif rest is not None:
-            found.append((CASINGS[best[end]](form[:stem] + rest) or form, chance))
-        else:
-            top = scores[start : end + 1].log_softmax(1).topk(min(_CHOICES, len(edits)))
-            letters = (
-                [(edits[i], gain) for i, gain in zip(some, gains, strict=True) if gain > -9]
-                for some, gains in zip(top.indices.tolist(), top.values.tolist(), strict=True)
-            )
-            found.append(_rerank(form, letters, partial(memory.bonus, lang, form, pos), temperature or 1))
-    return found
+    def choose(self, forms: Sequence[str], upos: Sequence[str], scores: Tensor) -> list[tuple[str, float]]:
+        """`scores` has a row for each letter and boundary of the forms."""
+        spellings = list(map(readable, forms))
+        lengths = np.fromiter(map(len, spellings), np.int64) + 2
+        starts, best, chances = starts_of(lengths), scores.numpy().argmax(1), [1.0] * len(forms)
+        lemmas, novel = self._likeliest(spellings, best, starts)
+        if self.temperature:
+            chances = np.multiply.reduceat((scores / self.temperature).softmax(1).amax(1).numpy(), starts).tolist()
+        found = list(zip(lemmas, chances, strict=True))
+        if len(unsure := np.flatnonzero(np.logical_or(novel, self.memory.has_words))):
+            for i, doubts in zip(unsure.tolist(), self._doubts(scores, starts[unsure], lengths[unsure]), strict=True):
+                own = [self.edits[edit] for edit in best[starts[i] : starts[i] + lengths[i]].tolist()]
+                found[i] = self._rerank(spellings[i], upos[i], own, doubts) if doubts else (lemmas[i], 1.0)
+        for i in np.flatnonzero(lengths == LONGEST_WORD + 2).tolist():
+            found[i] = compose(forms[i]), 0.5
+        return found

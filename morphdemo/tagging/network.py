@@ -1,6 +1,8 @@
 """Cotterell and Heigold's character tagger, with tags scored by their parts and a lemmatiser."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -19,10 +21,12 @@ from morphdemo.learning.layers import (
     starts_of,
 )
 from morphdemo.learning.spellings import Spellings
+from morphdemo.learning.tries import read_trie
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.vocabulary import Vocabulary
 
 ARCHITECTURES = ("universal", "specific", "joint")
+_TYPES = 1024  # at once, to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,14 @@ class Sizes:
 class Words:
     """What the network reads off word types, before any context."""
 
-    letters: Tensor
+    states: Sequence[Tensor]  # of the speller, forwards and backwards
+    nodes: Integers  # for each letter, its row in each of the two
     vectors: Tensor
     lengths: Integers
+
+    @cached_property
+    def starts(self) -> Integers:
+        return starts_of(self.lengths)
 
 
 class TaggerNetwork(nn.Module):
@@ -87,34 +96,56 @@ class TaggerNetwork(nn.Module):
     def _drop(self, values: Tensor, rate: float | None = None) -> Tensor:
         return F.dropout(values, self.dropout if rate is None else rate, self.training)
 
+    def _spell(self, spellings: Spellings, treebanks: Integers) -> tuple[list[Tensor], Integers]:
+        lengths, first = spellings.lengths, starts_of(spellings.lengths)
+        marks = np.zeros_like(spellings.letters)  # in the universal architecture, a language symbol at both ends
+        if self.sizes.architecture == "universal":
+            marks[first] = marks[first + lengths - 1] = treebanks + 1
+        # Few kinds of letter occur, so each one's vector is made once.
+        alphabet = len(self.vocabulary.letters)
+        codes = (marks * alphabet + spellings.letters) * 256 + spellings.romans
+        kinds = np.flatnonzero(np.bincount(codes))
+        symbols = np.searchsorted(kinds, codes)
+        table = self.letters(self._tensor(kinds // 256 % alphabet)) + self.romans(self._tensor(kinds % 256))
+        if self.sizes.architecture == "universal":
+            table = table + F.pad(self.language_symbols.weight, (0, 0, 1, 0))[self._tensor(kinds // 256 // alphabet)]
+
+        def embed(places: Integers) -> Tensor:
+            return table.index_select(0, self._tensor(symbols[places]))
+
+        if self.training:
+            places = np.arange(len(symbols))
+            letters, ragged = embed(places), Ragged(lengths, table.device)
+            states = [ragged.run(lstm, letters, way) for way, lstm in enumerate(self.speller.ways)]
+            return states, np.column_stack([places, places])
+        read = [read_trie(lstm, symbols, lengths, way == 1, embed) for way, lstm in enumerate(self.speller.ways)]
+        return [states for states, _ in read], np.column_stack([nodes for _, nodes in read])
+
     def read_words(self, spellings: Spellings, treebanks: Integers) -> Words:
         """`treebanks` has one for each word type. Only the universal architecture looks at it here."""
-        lengths, half = spellings.lengths, self.sizes.word // 2
-        first = self._tensor(starts_of(lengths))
-        last = first + self._tensor(lengths) - 1
-        letters = self.letters(self._tensor(spellings.letters)) + self.romans(self._tensor(spellings.romans))
-        if self.sizes.architecture == "universal":
-            symbols = self.language_symbols(self._tensor(treebanks))
-            letters = letters.index_add(0, first, symbols).index_add(0, last, symbols)
-        states = self.speller(letters, Ragged(lengths, letters.device))
-        rows = self._tensor(spellings.affixes % self.affixes.num_embeddings)
-        kept = torch.full(rows.shape, float(self.sizes.affix_rows > 0), dtype=letters.dtype, device=rows.device)
-        affixes = self.affixes(rows, per_sample_weights=self._drop(kept, self.affix_dropout)).to(states.dtype)
-        ends = [states.index_select(0, last)[:, :half], states.index_select(0, first)[:, half:]]
-        vectors = self.word_in(self._drop(torch.cat([*ends, affixes], 1)))
-        return Words(states, vectors + self.word_mix(vectors), lengths)
+        lengths, first = spellings.lengths, starts_of(spellings.lengths)
+        states, nodes = self._spell(spellings, treebanks)
+        last_nodes, vectors = np.stack([nodes[first + lengths - 1, 0], nodes[first, 1]]), []
+        for part in (slice(start, start + _TYPES) for start in range(0, len(lengths), _TYPES)):
+            ends = [way.index_select(0, self._tensor(at[part])) for way, at in zip(states, last_nodes, strict=True)]
+            rows = self._tensor(spellings.affixes[part] % self.affixes.num_embeddings)
+            kept = self.affixes.weight.new_full(rows.shape, float(self.sizes.affix_rows > 0))
+            affixes = self.affixes(rows, per_sample_weights=self._drop(kept, self.affix_dropout)).to(ends[0].dtype)
+            some = self.word_in(self._drop(torch.cat([*ends, affixes], 1)))
+            vectors.append(some + self.word_mix(some))
+        return Words(states, nodes, torch.cat(vectors), lengths)
 
     def read_sentences(self, vectors: Tensor, lengths: Integers, treebanks: Integers) -> Tensor:
-        """A vector for each word in its context. `treebanks` has one for each sentence."""
+        """A vector for each word in its context. `treebanks` has one for each sentence, or one for all."""
         if self.training:
             vectors = vectors * (torch.rand(len(vectors), 1, device=vectors.device) > self.word_dropout)
         specific = self.sizes.architecture != "universal"
-        which = self._tensor(np.repeat(treebanks, lengths))
+        which = self._tensor(treebanks if len(treebanks) == 1 else np.repeat(treebanks, lengths))
         if specific:
             vectors = vectors + self.treebanks.weight.to(vectors.dtype).index_select(0, which)
-        ragged = Ragged(lengths, vectors.device)
+        ragged = Ragged(lengths, vectors.device, snug=not self.training and len(vectors) > _TYPES)
         for norm, reader in zip(self.norms, self.readers, strict=False):
-            vectors = vectors + 2 * reader(self._drop(norm(vectors)), ragged)
+            vectors = vectors.add(reader(self._drop(norm(vectors)), ragged), alpha=2)
         hidden = F.gelu(self.hidden(self._drop(self.norms[-1](vectors))))
         if specific:  # each treebank's softmax is its own rescaling of the shared one
             hidden = hidden * (1 + self.softmaxes.weight).to(hidden.dtype).index_select(0, which)
@@ -131,22 +162,28 @@ class TaggerNetwork(nn.Module):
         return result
 
     def read_lemmas(self, words: Words, types: Integers, tags: Tensor, treebanks: Integers) -> Tensor:
-        """A vector for each letter of the given types, each read as having the given tag in the given treebank."""
+        """A vector for each letter of the given types, each read as having the given tag in the given treebank.
+
+        One treebank may stand for all.
+        """
         lengths = words.lengths[types]
-        letters = words.letters.index_select(0, self._tensor(spread(starts_of(words.lengths)[types], lengths)))
+        nodes = words.nodes[spread(words.starts[types], lengths)].T
+        ahead, behind = (way.index_select(0, self._tensor(at)) for way, at in zip(words.states, nodes, strict=True))
+        letters = self.lemma_letter(torch.cat([ahead, behind], 1))
         whole = torch.cat([words.vectors.index_select(0, self._tensor(types)), tags.to(letters.dtype)], 1)
         # `la` has one lemma in French and another in Italian, with the same tag.
         shift, scale, gain = self.lemma_treebanks(self._tensor(treebanks)).to(letters.dtype).chunk(3, 1)
         owner = self._tensor(np.repeat(np.arange(len(types)), lengths))
         context = (self.lemma_word(whole) * (1 + scale) + 3 * shift).index_select(0, owner)
-        result: Tensor = self.lemma_mix(self.lemma_letter(letters) * (1 + gain).index_select(0, owner) + context)
+        gain = 1 + (gain if len(gain) == 1 else gain.index_select(0, owner))
+        result: Tensor = self.lemma_mix(context.addcmul_(letters, gain))
         return result
 
     def edit_scores(self, letters: Tensor, lengths: Integers, candidates: Candidates) -> Tensor:
-        closing = np.zeros(len(letters), np.int64)
-        closing[np.cumsum(lengths) - 1] = 1
-        prior = candidates.edit_prior.to(letters.device).index_select(0, self._tensor(closing))
-        return prior + letters @ self.edits(candidates.edit_rows.to(letters.device)).T
+        edits, closing = self.edits(candidates.edit_rows.to(letters.device)), self._tensor(np.cumsum(lengths) - 1)
+        for_letters, for_closing = candidates.edit_prior.to(letters.device, letters.dtype)
+        scores = F.linear(letters, edits, for_letters)
+        return scores.index_copy_(0, closing, F.linear(letters.index_select(0, closing), edits, for_closing)).float()
 
     def with_vocabulary(self, new: Vocabulary, stand_ins: dict[str, str] | None = None) -> "TaggerNetwork":
         """A copy with other inventories. `stand_ins` names the treebank that a new one starts from."""

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, count, islice
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +18,7 @@ from morphdemo.tagging.affix_model import AffixModel, features
 from morphdemo.tagging.analysis import Analysis, Marginals
 from morphdemo.tagging.encoding import Candidates, readable
 from morphdemo.tagging.identification import evidence, fair_bias, with_neighbours
-from morphdemo.tagging.lemmas import WordMemory, choose_lemmas
+from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.vocabulary import Scheme
@@ -27,7 +27,7 @@ T = TypeVar("T")
 Forms = Sequence[Sequence[str]]  # sentences of words
 Given = Sequence[Tag | None] | None  # for each running word, values that its tag must have
 # Many words at once share more word types; few at once stay in the processor's cache.
-BATCH_WORDS, _BLOCK_WORDS, _BLOCK_TYPES = 40_000, 4_000, 1_000
+BATCH_WORDS, _BLOCK_WORDS, _BLOCK_TYPES = 80_000, 4_000, 512
 
 
 def batches(items: Iterable[T], sizes: Iterable[int], limit: int) -> Iterator[list[T]]:
@@ -51,8 +51,7 @@ class Reading:
     """Sentences with each word type encoded once."""
 
     spellings: list[str]
-    blocks: list[Words]
-    vectors: Tensor
+    words: Words
     types: Integers  # for each running word
     lengths: Integers
 
@@ -93,14 +92,14 @@ class Tagger:
     @torch.inference_mode()
     def read(self, sentences: Forms, lang: str | None = None) -> Reading:
         vocabulary = self.network.vocabulary
-        written = sorted(dict.fromkeys(form for sentence in sentences for form in sentence), key=len)
-        ids = {form: i for i, form in enumerate(written)}
-        spellings, treebank = list(map(readable, written)), vocabulary.treebanks.index(lang) if lang else 0
-        some = (spellings[i : i + _BLOCK_TYPES] for i in range(0, len(written), _BLOCK_TYPES))
-        blocks = [self._fast.read_words(spell(s, vocabulary.letter_ids), np.full(len(s), treebank)) for s in some]
-        types = np.array([ids[form] for sentence in sentences for form in sentence])
-        lengths = np.array([len(sentence) for sentence in sentences])
-        return Reading(written, blocks, torch.cat([block.vectors for block in blocks]), types, lengths)
+        forms = list(chain.from_iterable(sentences))
+        # In order of length, blocks of them make few shapes of tensor.
+        written = sorted(dict.fromkeys(forms), key=len)
+        ids, treebank = dict(zip(written, count())), vocabulary.treebanks.index(lang) if lang else 0
+        spellings = spell(list(map(readable, written)), vocabulary.letter_ids)
+        words = self._fast.read_words(spellings, np.full(len(written), treebank))
+        types = np.fromiter(map(ids.__getitem__, forms), np.int64, len(forms))
+        return Reading(written, words, types, np.array(list(map(len, sentences))))
 
     @torch.inference_mode()
     def language_evidence(self, sentences: Forms) -> Tensor:
@@ -108,14 +107,14 @@ class Tagger:
         if len(self.schemes) == 1:
             return torch.zeros(len(sentences), 1)
         reading = self.read(sentences)
-        return evidence(self._fast.language_scores(reading.vectors).float(), reading.types, reading.lengths)
+        return evidence(self._fast.language_scores(reading.words.vectors).float(), reading.types, reading.lengths)
 
     def balance_languages(self, held_out: Mapping[str, Forms]) -> None:
         """Even out identification on sentences of each language that the tagger has not seen."""
         languages = self.network.vocabulary.languages
         gold = torch.tensor([languages.index(lang) for lang, sentences in held_out.items() for _ in sentences])
         reading = self.read([sentence for sentences in held_out.values() for sentence in sentences])
-        scores = self._fast.language_scores(reading.vectors.clone()).float()
+        scores = self._fast.language_scores(reading.words.vectors.clone()).float()
         self.network.identifier.bias.data += fair_bias(scores, reading.types, reading.lengths, gold)
         del self._fast  # a copy of the old weights
 
@@ -134,12 +133,12 @@ class Tagger:
     def states(self, reading: Reading, lang: str) -> Tensor:
         """Each running word's vector in its context."""
         treebank, lengths = self.network.vocabulary.treebanks.index(lang), reading.lengths
-        order = np.argsort(lengths, kind="stable")
-        states = reading.vectors.new_empty(len(reading.types), self.network.sizes.tag)
+        order, starts = np.argsort(lengths, kind="stable"), starts_of(lengths)
+        states = reading.words.vectors.new_empty(len(reading.types), self.network.sizes.tag)
         for block in batches(order, lengths[order], _BLOCK_WORDS):
-            places = spread(starts_of(lengths)[block], lengths[block])
-            vectors = reading.vectors.index_select(0, torch.from_numpy(reading.types[places]))
-            states[places] = self._fast.read_sentences(vectors, lengths[block], np.full(len(block), treebank))
+            places = spread(starts[block], lengths[block])
+            vectors = reading.words.vectors.index_select(0, torch.from_numpy(reading.types[places]))
+            states[places] = self._fast.read_sentences(vectors, lengths[block], np.array([treebank]))
         if self.affix_model:
             states += self.affix_model(features(reading.spellings, reading.types, lengths)).to(states.dtype)
         return states
@@ -158,19 +157,17 @@ class Tagger:
     @torch.inference_mode()
     def lemmas(self, reading: Reading, tags: Integers, lang: str, temperature: float | None) -> list[tuple[str, float]]:
         """A lemma for each running word, given its tag; with a temperature, its probability too."""
-        head, count = self.head(lang), len(self.schemes[lang].tags)
-        treebank = self.network.vocabulary.treebanks.index(lang)
-        pairs, where = np.unique(reading.types * count + tags, return_inverse=True)
-        types, tags = np.divmod(pairs, count)
+        head, kinds = self.head(lang), len(self.schemes[lang].tags)
+        treebank, words = np.array([self.network.vocabulary.treebanks.index(lang)]), reading.words
+        chooser = LemmaChooser(lang, head.candidates.edits, self.memory, temperature)
+        pairs, where = np.unique(reading.types * kinds + tags, return_inverse=True)
         found: list[tuple[str, float]] = []
-        for number, block in enumerate(reading.blocks):
-            chosen = types // _BLOCK_TYPES == number
-            own = types[chosen] % _BLOCK_TYPES
-            letters = self._fast.read_lemmas(block, own, head.vectors[tags[chosen]], np.full(len(own), treebank))
-            scores = self._fast.edit_scores(letters, block.lengths[own], head.candidates)
-            forms = [reading.spellings[i] for i in types[chosen].tolist()]
-            upos = [head.candidates.tags[i].upos for i in tags[chosen].tolist()]
-            found += choose_lemmas(lang, forms, upos, scores, head.candidates.edits, self.memory, temperature)
+        for start in range(0, len(pairs), _BLOCK_TYPES):
+            types, tags = np.divmod(pairs[start : start + _BLOCK_TYPES], kinds)
+            letters = self._fast.read_lemmas(words, types, head.vectors[tags], treebank)
+            scores = self._fast.edit_scores(letters, words.lengths[types], head.candidates)
+            forms = [reading.spellings[i] for i in types.tolist()]
+            found += chooser.choose(forms, [head.candidates.tags[i].upos for i in tags.tolist()], scores)
         return [found[i] for i in where.tolist()]
 
     def label(self, sentences: Forms, lang: str, given: Given = None) -> list[tuple[Tag, str]]:

@@ -150,7 +150,7 @@ class ParadigmsTab:
         if not relative:
             return gr.skip()
         model, lang = self.site.library.find(INFLECTOR, relative)
-        return "\n".join(in_order(model.inflector.shapes.commonest(lang, pos)))
+        return "\n".join(in_order(model.inflector.shapes[lang].commonest(pos)))
 
     def define(self, visitor: Visitor, pattern: str, language: str, lemma: str, file: str | None) -> Json | None:
         cells = forms.expand(pattern)
