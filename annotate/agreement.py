@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from annotate.draft import CORRECTED, GLOSS, IMPORTED, TRANSLATION, Draft, Json, Label, review_of
+from annotate.draft import CORRECTED, GLOSS, IMPORTED, TRANSLATION, Draft, Label, review_of
 from annotate.editing import checked_label
 from annotate.store import EVERYONE, SENTENCE, SETTLEMENT, Conflict, Store
+from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Row, Sentence
 from morphdemo.formats.tags import BLANK, make_tag
 

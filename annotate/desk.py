@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 
 from annotate import engines, ordering
-from annotate.draft import GLOSS, Json, Label, review_of
+from annotate.draft import GLOSS, Label, review_of
 from annotate.editing import translation_key
 from annotate.project import Project, draft_of, progress
 from annotate.store import SENTENCE, Store, seen_by
 from annotate.suggestions import remembered_gloss, suggest
 from morphdemo.errors import UserError
 from morphdemo.formats import interlinear
+from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.tags import parse_feats
 from morphdemo.models.checkpoint import TAGGER

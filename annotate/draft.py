@@ -1,9 +1,10 @@
 """One person's version of a sentence. It holds reviewed labels only: suggestions are never stored."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from morphdemo.formats import conllu
+from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Row, Sentence
 from morphdemo.formats.tags import BLANK, make_tag
 
@@ -12,7 +13,6 @@ ACCEPTED, CORRECTED, IMPORTED = "accepted", "corrected", "imported"
 _REVIEW = "MorphdemoReview"
 SUGGESTED = "Suggested"  # the MISC mark on an exported label that nobody has reviewed
 GLOSS, TRANSLATION = "Gloss", "text_en"
-Json = dict[str, Any]
 
 
 class Label(NamedTuple):

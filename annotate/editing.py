@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from annotate.draft import ACCEPTED, CORRECTED, GLOSS, TRANSLATION, Draft, Flags, Json, Label
+from annotate.draft import ACCEPTED, CORRECTED, GLOSS, TRANSLATION, Draft, Flags, Label
 from annotate.project import draft_of, new_key
 from annotate.store import EVERYONE, SENTENCE, SETTLEMENT, Conflict, Store
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, restructure
+from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.spelling import compose
 from morphdemo.formats.tags import BLANK

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from annotate import versions
-from annotate.draft import Json
 from annotate.project import Project
+from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import TAGGER, Model
 from morphdemo.models.library import Library
 from morphdemo.tagging.tokenizer import Tokenizer

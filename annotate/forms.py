@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from annotate.draft import Json
 from annotate.store import CELLS, EVERYONE, FORM, Conflict, Store
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.cells import DIMENSIONS, NO_FORM, Entry, make_cell, part_of_speech
+from morphdemo.formats.files import Json
 from morphdemo.formats.paradigms import make_entry
 from morphdemo.formats.sentences import Sentence
 from morphdemo.inflection.inflector import Paradigm

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from annotate import versions
 from annotate.desk import Desk
-from annotate.draft import Json
 from annotate.ordering import USEFUL
 from annotate.project import Project
 from annotate.store import Store
 from morphdemo import limits
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotate import store
-from annotate.draft import SUGGESTED, Draft, Flags, Json, Label
+from annotate.draft import SUGGESTED, Draft, Flags, Label
 from annotate.store import EVERYONE, SENTENCE, Conflict, NotSaved, Store, seen_by
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats import languages
+from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Sentence
 
 OWNER = "owner"  # the author's name where nobody logs in

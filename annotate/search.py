@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from zlib import crc32
 
-from annotate.draft import CORRECTED, Json, Label
+from annotate.draft import CORRECTED, Label
 from annotate.editing import checked_label, one_line
 from annotate.project import draft_of
 from annotate.store import SENTENCE, Conflict, Store, seen_by
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.formats.spelling import word_key
 from morphdemo.formats.tags import BLANK, POS, format_feats, parse_feats
 

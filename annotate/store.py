@@ -7,8 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from annotate.draft import GLOSS, Draft, Json, review_of
+from annotate.draft import GLOSS, Draft, review_of
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.formats.spelling import word_key
 
 FORMAT = 1

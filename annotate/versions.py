@@ -4,9 +4,9 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from annotate.draft import Json
 from annotate.project import Project
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import CONFIG, Model
 from morphdemo.models.library import open_folder
 

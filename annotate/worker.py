@@ -12,10 +12,10 @@ import torch
 
 from annotate import forms, versions
 from annotate.agreement import training_sentences
-from annotate.draft import Json
 from annotate.project import Project
 from morphdemo import limits
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.learning.trainer import Update
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model, save_part
 from morphdemo.models.finetune import FineTuning

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -53,6 +54,12 @@ def _unlabelled(run: Run, lang: str) -> list[Sentence]:
     return list(sentences.values())
 
 
+def _tag_file(source: Path, out: Path, lang: str) -> None:
+    tagged = morphdemo.tag_file(source, lang, confidences=False)
+    with out.open("w", encoding="utf-8") as file:
+        file.writelines(conllu.format_sentence(one.sentence) for one in tagged)
+
+
 def _race(run: Run, lang: str, folder: Path) -> list[object]:
     """File in to file out with the model loaded, one thread each, in turn; the best of three."""
     sentences, source, out = _unlabelled(run, lang), folder / "in.conllu", folder / "out.conllu"
@@ -63,14 +70,8 @@ def _race(run: Run, lang: str, folder: Path) -> list[object]:
     def theirs() -> None:
         out.write_text(pipeline.process(source.read_text(encoding="utf-8")), encoding="utf-8")
 
-    def ours() -> None:
-        with out.open("w", encoding="utf-8") as file:
-            file.writelines(
-                conllu.format_sentence(one.sentence) for one in morphdemo.tag_file(source, lang, confidences=False)
-            )
-
     morphdemo.tag("a", lang)
-    rounds = [(_seconds(theirs), _seconds(ours)) for _ in range(3)]
+    rounds = [(_seconds(theirs), _seconds(partial(_tag_file, source, out, lang))) for _ in range(3)]
     peer, own = map(min, zip(*rounds, strict=True))
     return [
         lang,
@@ -122,6 +123,11 @@ def _features(run: Run, folder: Path) -> list[list[object]]:
         ],
         ["Python", "a 70-cell paradigm", f"{1000 * _seconds(lambda: morphdemo.inflect('pensar', 'es')):.0f} ms"],
         ["Python", "fill 10,000 forms", f"{_seconds(lambda: morphdemo.fill(forms, 'es')):.1f} s"],
+        [
+            "Python",
+            f"tag {large} of CoNLL-U",
+            f"{_seconds(partial(_tag_file, folder / 'large.conllu', folder / 'out', 'es')):.1f} s",
+        ],
         ["command", "tag one sentence", _command("tag", folder / "one.txt", "--lang", "es")],
         ["command", "a 70-cell paradigm", _command("inflect", "pensar", "--lang", "es")],
         ["command", "fine-tune on 100 sentences", _command(*tune, "--sentences", folder / "gl.conllu")],
@@ -131,6 +137,16 @@ def _features(run: Run, folder: Path) -> list[list[object]]:
             _command(*tune, "--forms", run.sources.file(INFLECTION, "gl", "train-100")),
         ],
         ["command", f"tag {2 * words:,} words of CoNLL-U", _command("tag", folder / "small.conllu", "--lang", "es")],
+        [
+            "command",
+            "the same, with confidences as JSON",
+            _command("tag", folder / "small.conllu", "--lang", "es", "--format", "jsonl"),
+        ],
+        [
+            "command",
+            "the same, with the fine-tuned model",
+            _command("tag", folder / "small.conllu", "--model", folder / "gl"),
+        ],
         ["command", f"tag {large} of CoNLL-U", _command("tag", folder / "large.conllu", "--lang", "es")],
         ["command", f"tag {large} of raw text", _command("tag", folder / "large.txt", "--lang", "es")],
     ]

@@ -6,13 +6,13 @@ from pathlib import Path
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, languages, paradigms
 from morphdemo.formats.cells import Entry
-from morphdemo.formats.files import read_lines, split_lines
+from morphdemo.formats.files import Json, read_lines, split_lines
 from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.text import Layout
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Filled, Inflector, Paradigm
 from morphdemo.learning.trainer import Progress, silent
-from morphdemo.models.checkpoint import INFLECTOR, Json, Model, check_destination, keep_previous, save_part
+from morphdemo.models.checkpoint import INFLECTOR, Model, check_destination, keep_previous, save_part
 from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library, load_model
 from morphdemo.models.pipeline import Pipeline

@@ -13,9 +13,12 @@ from samples import STEMS, toy_forms, toy_sentences, write_sources
 import morphdemo
 from morphdemo import UserError
 from morphdemo.formats.cells import Entry
+from morphdemo.formats.spelling import compose, decompose
 from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request
+from morphdemo.inflection.stress import Stress, stress_mark
+from morphdemo.inflection.training import decomposed
 from morphdemo.learning import trainer
 from morphdemo.learning.calibration import auroc, calibration_error, interval
 from morphdemo.learning.layers import Ragged
@@ -89,6 +92,30 @@ def test_fine_tuning_learns_a_new_script_and_feature_and_drops_the_rest(toy_mode
 
 def test_a_cell_never_seen_still_gets_a_form(toy_model):
     assert morphdemo.fill([("გოლა", "", "N;ABL;PL")], model=toy_model)[0].form.startswith("გოლ")
+
+
+def test_stress_that_lemmas_lack_is_learnt_and_saved(tmp_path):
+    def forms(stems):  # the last vowel of the stem is stressed
+        endings = {"N;NOM;SG": "a", "N;NOM;PL": "ebi", "N;DAT;SG": "as"}
+        return [(f"{a}{b}a", compose(f"{a}\u0301{b}{end}"), cell) for a, b in stems for cell, end in endings.items()]
+
+    stems = [(first + second, last) for first in ("", "ko", "miru") for second, last in ("al", "od", "is", "un", "ek")]
+    model = morphdemo.finetune("xx", tmp_path, forms=forms(stems))
+    assert model.inflector.orthographies["xx"].stress.mark == "\u0301"
+    assert morphdemo.evaluate_forms(forms([("tapo", "r"), ("selavi", "m")]), model=tmp_path).accuracy == 1
+
+
+@pytest.mark.parametrize("stressed", ["tápor", "tapór"])
+def test_a_known_form_or_the_typed_lemma_shows_where_the_stress_falls(stressed):
+    stem, undecided = decompose(stressed), Stress("\u0301", {})
+    for request in (Request("xx", f"{stem}a", "N;PL"), Request("xx", "tapora", "N;PL", [Entry("", f"{stem}as", "N")])):
+        found = undecided.place(request, {"taporebi": 0})
+        assert max(found, key=found.get) == f"{stem}ebi"
+
+
+def test_an_accent_of_ordinary_spelling_is_not_taken_for_stress():
+    rows = [("cantar", form, "V") for form in ("canto", "cantas", "cantó", "cantará")]
+    assert not stress_mark(decomposed(Entry(f"{i}{a}", f"{i}{b}", c) for i in range(20) for a, b, c in rows))
 
 
 def test_the_same_seed_gives_the_same_model_and_the_old_one_is_kept(tmp_path):

@@ -5,9 +5,11 @@ import lzma
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from morphdemo.errors import UserError
+
+Json = dict[str, Any]
 
 
 def _open(path: Path | None) -> IO[bytes]:

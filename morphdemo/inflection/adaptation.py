@@ -19,6 +19,7 @@ from morphdemo.inflection.layout import with_gaps_filled
 from morphdemo.inflection.network import InflectorNetwork
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.shapes import Shapes
+from morphdemo.inflection.stress import learn_stress, stress_mark, unstressed
 from morphdemo.inflection.training import Example, Lexicon, alphabet, batch_loss, build_vocabulary, decomposed
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
@@ -57,8 +58,8 @@ QUICK = Settings(80, [Restraint.FIXED_FEATURES])
 @torch.inference_mode()
 def source_fits(inflector: Inflector, entries: Sequence[Entry], langs: Sequence[str]) -> dict[str, float]:
     """How well each source language explains the forms unadapted. Near misses count, and wild ones cost little."""
-    probe = decomposed(entries)
-    probe = random.Random(0).sample(probe, min(len(probe), _PROBE_FORMS))
+    forms = decomposed(entries)
+    probe = unstressed(random.Random(0).sample(forms, min(len(forms), _PROBE_FORMS)), stress_mark(forms))
     requests = [Request(lang, entry.lemma, entry.cell) for lang in langs for entry in probe]
     fits = inflector.network.log_likelihoods(requests, [entry.form for entry in probe] * len(langs))
     return dict(zip(langs, (fits / 6).exp().view(len(langs), -1).mean(1).tolist(), strict=True))
@@ -82,6 +83,10 @@ def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) 
         orthography = replace(
             base.orthographies[lang], alphabet="".join(sorted({*letters, *base.orthographies[lang].alphabet}))
         )
+    elif mark := stress_mark(forms):
+        orthography.stress = learn_stress(forms, mark)
+    if orthography.stress:
+        orthography.alphabet = orthography.alphabet.replace(orthography.stress.mark, "")
     vocabulary = Vocabulary(
         letters=sorted({*old.letters, *own.letters}),
         actions=[*MOVES, *orthography.alphabet],
@@ -152,7 +157,8 @@ def adapt(
     trial: Inflector | None = None,
 ) -> Inflector:
     """`trial` is a run on most of the entries: it lends its calibration, and its weights are averaged in."""
-    (start, orthography), lexicon, known = _prepare(base, source, lang, entries), Lexicon(lang, entries), source == lang
+    (start, orthography), known = _prepare(base, source, lang, entries), source == lang
+    lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
     schedule = Schedule(steps, settings.rate * (0.25 if known else 1), "adam", 0, 0.1, seed, settings.embedding_rate)
     networks = []

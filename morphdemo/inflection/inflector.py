@@ -17,6 +17,7 @@ from morphdemo.inflection.encoding import Request, nearest_hints
 from morphdemo.inflection.layout import in_order
 from morphdemo.inflection.network import InflectorNetwork
 from morphdemo.inflection.shapes import Shapes
+from morphdemo.inflection.stress import Stress, unstressed
 from morphdemo.inflection.training import decomposed
 from morphdemo.learning.calibration import Platt
 
@@ -27,6 +28,7 @@ class Orthography:
     marks: str = ""  # of stress, tone or length: the tables write them, and a typed lemma may not
     calibration: Platt = (1.0, 0.0)
     scarce: bool = False  # learnt from a project's few forms, so that analogies with them help
+    stress: Stress | None = None  # where the network leaves it out
 
 
 @dataclass
@@ -91,6 +93,14 @@ class Inflector:
     def known_forms(self, lang: str, given: Iterable[Entry] = ()) -> KnownForms:
         return KnownForms(self.orthographies[lang].marks, self.known, given)
 
+    def _search(self, requests: list[Request], orthography: Orthography, known: KnownForms) -> list[dict[str, float]]:
+        stress = orthography.stress
+        plain = list(map(stress.without, requests)) if stress else requests
+        found = search(self.network, plain, orthography.alphabet, *((12, 12) if orthography.scarce else (4, 7)))
+        if orthography.scarce and (examples := decomposed(known.entries())):
+            Analogies(unstressed(examples, stress.mark if stress else "")).rerank(self.network, plain, found)
+        return list(map(stress.place, requests, found)) if stress else found
+
     def fill(self, lang: str, asked: Sequence[tuple[str, str]], known: KnownForms) -> list[Filled]:
         """A form for each lemma and cell. Known forms stay as given, and guide the lemma's other cells."""
         results: dict[tuple[str, str], Filled] = {}
@@ -108,10 +118,7 @@ class Inflector:
             spelling = near[0].lemma if near else decompose(lemma.lower() if _shouted(lemma, cell) else lemma)
             requests[lemma, cell] = Request(lang, spelling, cell, near)
         orthography, covered = self.orthographies[lang], self.shapes[lang].parts_of_speech
-        breadth = (12, 12) if orthography.scarce else (4, 7)
-        found = search(self.network, list(requests.values()), orthography.alphabet, *breadth)
-        if orthography.scarce and (examples := decomposed(known.entries())):
-            Analogies(examples).rerank(self.network, list(requests.values()), found)
+        found = self._search(list(requests.values()), orthography, known)
         for ((lemma, cell), request), scores in zip(requests.items(), found, strict=True):
             filled = results[lemma, cell] = _filled(scores or {request.lemma: -20.0}, orthography.calibration)
             if not request.hints and _shouted(lemma, cell):

@@ -55,4 +55,6 @@ def calibrate(inflector: Inflector, lang: str, answers: Sequence[Answer]) -> Non
     """Set a language's calibration from answers on forms that the inflector has not seen."""
     orthography = inflector.orthographies[lang]
     right = [filled.form in forms for _, forms, filled in answers]
-    orthography.calibration = fit_platt([filled.log_odds for _, _, filled in answers], right, orthography.calibration)
+    trust = 8 if orthography.scarce else 1  # twenty held-out forms say less than what other new languages showed
+    log_odds = [filled.log_odds for _, _, filled in answers]
+    orthography.calibration = fit_platt(log_odds, right, orthography.calibration, trust)

@@ -1,7 +1,7 @@
 """Learning a language's kinds of table from a few complete paradigms and many scattered forms."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +14,7 @@ from morphdemo.inflection.layout import frame_of
 from morphdemo.inflection.shapes import Shape, Shapes, clues, pos_of
 from morphdemo.inflection.treebank_forms import Use
 from morphdemo.learning.layers import Integers, starts_of
+from morphdemo.learning.linear import minimise
 
 _MOST_KINDS, _WIDTH, _CANDIDATES = 12, 8, 20_000
 _SLIP = -6.0  # nats for an attested cell that a shape lacks
@@ -46,18 +47,6 @@ def _kinds(whole: Sequence[Shape], samples: Sequence[Shape], cells: Shape) -> li
         kinds.append(larger.most_common(1)[0][0])
 
 
-def _minimise(loss: Callable[[], Tensor], parameters: Sequence[Tensor], steps: int) -> None:
-    optimiser = torch.optim.LBFGS(parameters, max_iter=steps, history_size=8, line_search_fn="strong_wolfe")
-
-    def closure() -> Tensor:
-        optimiser.zero_grad()
-        value = loss()
-        value.backward()
-        return value
-
-    optimiser.step(closure)
-
-
 def _sample_fits(samples: Sequence[Shape], kinds: Sequence[Shape], whole: Tensor) -> Tensor:
     """The log-likelihood of each lemma's attested cells under each kind of table.
 
@@ -81,7 +70,7 @@ def _sample_fits(samples: Sequence[Shape], kinds: Sequence[Shape], whole: Tensor
         known = (_WHOLE * whole + 0.5) @ shares - (rates - rates.mean()).square().sum()
         return -(known + (fits() + shares).logsumexp(1) @ counts) / len(samples)
 
-    _minimise(loss, [rates, lemma_prior, kind_prior], 30)
+    minimise(loss, [rates, lemma_prior, kind_prior], 30)
     rows = {sample: i for i, sample in enumerate(distinct)}
     return fits().detach()[[rows[sample] for sample in samples]]
 
@@ -99,7 +88,7 @@ def _classify(found: Sequence[Integers], keys: Integers, sharing: Tensor, fits: 
         penalty = _RIDGE / 2 * (weights.square().sum() + bias.square().sum())
         return (penalty - (scores.log_softmax(1) + fits).logsumexp(1) @ worth) / len(found)
 
-    _minimise(loss, [weights, bias], 40)
+    minimise(loss, [weights, bias], 40)
     return torch.cat([weights, 3 * bias]).detach() @ sharing
 
 

@@ -53,10 +53,10 @@ def interval(groups: Sequence[tuple[int, int]]) -> tuple[float, float]:
 Platt = tuple[float, float]  # the slope and offset that turn a model's log-odds into honest ones
 
 
-def fit_platt(log_odds: Sequence[float], right: Sequence[bool], usual: Platt) -> Platt:
-    """Logistic regression, drawn towards `usual` when the items are few."""
+def fit_platt(log_odds: Sequence[float], right: Sequence[bool], usual: Platt, trust: float = 1) -> Platt:
+    """Logistic regression, drawn towards `usual` when the items are few, and the more so with more `trust`."""
     inputs, prior = np.column_stack([log_odds, np.ones(len(right))]), np.array(usual)
-    weights, stiffness = prior.copy(), np.diag([30.0, 2.0])
+    weights, stiffness = prior.copy(), trust * np.diag([30.0, 2.0])
     # A fixed bound on the curvature makes every step an improvement.
     curvature = np.linalg.inv(inputs.T @ inputs / 4 + stiffness)
     for _ in range(300):

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -20,10 +19,12 @@ from torch import Tensor, nn
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.cells import Entry
+from morphdemo.formats.files import Json
 from morphdemo.inflection import encoding, network
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.pretraining import ARCHITECTURES
 from morphdemo.inflection.shapes import Shapes
+from morphdemo.inflection.stress import Stress
 from morphdemo.models.cards import write_card
 from morphdemo.tagging.affix_model import AffixModel
 from morphdemo.tagging.lemmas import WordMemory
@@ -38,7 +39,6 @@ TAGGER, INFLECTOR = TASKS = ("tagger", "inflector")
 CONFIG, CARD, KNOWN_FORMS = "config.json", "README.md", "known-forms.json"
 # KNOWN_FORMS is the user's own data, so it is not among the files that are published.
 PUBLIC_FILES = [CONFIG, CARD, *(f"{task}.{kind}" for task in TASKS for kind in ("json", "safetensors"))]
-Json = dict[str, Any]
 
 
 def _pack(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
@@ -156,7 +156,10 @@ def _read_inflector(data: Json, tensors: dict[str, Tensor], known: list[list[str
     sizes = network.Sizes(**_checked(data["sizes"]))
     inflector_network = ARCHITECTURES[sizes.architecture](sizes, encoding.Vocabulary(**data["vocabulary"]))
     _unpack(inflector_network, tensors, "network/")
-    orthographies = {lang: Orthography(**one) for lang, one in data["orthographies"].items()}
+    orthographies = {
+        lang: Orthography(**one | {"stress": one.get("stress") and Stress(**one["stress"])})
+        for lang, one in data["orthographies"].items()
+    }
     shapes = _read_shapes(data["tables"], tensors)
     return Inflector(inflector_network, orthographies, shapes, [Entry(*entry) for entry in known])
 

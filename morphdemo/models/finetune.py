@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import TypeVar
 from zlib import crc32
 
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.cells import Entry
+from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Sentence
 from morphdemo.inflection import adaptation as inflection
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Inflector
 from morphdemo.inflection.training import decomposed
 from morphdemo.learning.trainer import Progress, silent
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Json, Model
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model
 from morphdemo.models.library import Library
 from morphdemo.tagging import adaptation as tagging
 from morphdemo.tagging import scoring as tag_scoring
@@ -22,7 +24,7 @@ from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.training import to_examples
 
-T = TypeVar("T")
+T = TypeVar("T", Sentence, Entry)
 _HELD_OUT = {TAGGER: 200, INFLECTOR: 500}  # at most
 _CURVE = (0.125, 0.25, 0.5)
 
@@ -32,11 +34,11 @@ def _key(item: Sentence | Entry) -> str:
     return f"{crc32(text.encode(errors='replace')):08x}"
 
 
-def hold_out(items: Sequence[T], key: Callable[[T], str], most: int) -> tuple[list[T], list[T]]:
+def hold_out(items: Sequence[T], task: str) -> tuple[list[T], list[T]]:
     """A fifth is held out, chosen by hash: repeats fall on one side, and later versions hold out much the same."""
-    keys = sorted(set(map(key, items)))
-    held = set(keys[: min(len(keys) // 5, most)])
-    return [item for item in items if key(item) not in held], [item for item in items if key(item) in held]
+    keys = sorted(set(map(_key, items)))
+    held = set(keys[: min(len(keys) // 5, _HELD_OUT[task])])
+    return [item for item in items if _key(item) not in held], [item for item in items if _key(item) in held]
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,8 @@ class FineTuning:
         if not labelled:
             raise UserError("No word has a part of speech (UPOS), so there is nothing to learn from.")
         limits.check(len(labelled), limits.TRAINING_SENTENCES, "The training set", "sentences")
-        examples = to_examples(hold_out(labelled, _key, _HELD_OUT[TAGGER])[0][:1000])
-        start = self._start(TAGGER, lambda model, langs: tagging.source_fits(model.tagger, examples, langs))
+        examples = cache(lambda: to_examples(hold_out(labelled, TAGGER)[0][:1000]))  # needed only for the first choice
+        start = self._start(TAGGER, lambda model, langs: tagging.source_fits(model.tagger, examples(), langs))
         return labelled, start.model.tagger, start.source
 
     def nearest_source(self, sentences: Sequence[Sentence]) -> str:
@@ -117,7 +119,7 @@ class FineTuning:
 
     def tagger(self, sentences: Sequence[Sentence]) -> tuple[Tagger, Json]:
         labelled, base, source = self._labelled(sentences)
-        kept, held = hold_out(labelled, _key, _HELD_OUT[TAGGER])
+        kept, held = hold_out(labelled, TAGGER)
         trial, estimate = None, None
         if held:
             trial = tagging.adapt(
@@ -153,7 +155,7 @@ class FineTuning:
     def tagger_curve(self, sentences: Sequence[Sentence]) -> list[tuple[int, float]]:
         """Held-out accuracy after smaller shares of the sentences."""
         labelled, base, source = self._labelled(sentences)
-        kept, held = hold_out(labelled, _key, _HELD_OUT[TAGGER])
+        kept, held = hold_out(labelled, TAGGER)
         curve = []
         for count in _counts(len(kept)) if held else []:
             stage = f"Learning curve: {count} sentences"
@@ -167,7 +169,7 @@ class FineTuning:
         if not decomposed(entries):
             raise UserError("No row has a form, so there is nothing to learn from.")
         limits.check(len(entries), limits.TRAINING_FORMS, "The training set", "forms")
-        kept, held = hold_out([entry for entry in entries if decomposed([entry])], _key, _HELD_OUT[INFLECTOR])
+        kept, held = hold_out([entry for entry in entries if decomposed([entry])], INFLECTOR)
         start = self._start(INFLECTOR, lambda model, langs: inflection.source_fits(model.inflector, kept, langs))
         return kept, held, start.model.inflector, start.source
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from morphdemo.errors import UserError
 from morphdemo.formats import languages
+from morphdemo.formats.files import Json
 from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.training import alphabet, decomposed
 from morphdemo.learning.trainer import Progress, Schedule, Update, silent
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Json, Model, save_part
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model, save_part
 from morphdemo.models.sources import INFLECTION, TAGGING, Sources
 from morphdemo.tagging import pretraining as tagging
 from morphdemo.tagging import scoring as tag_scoring

@@ -19,7 +19,7 @@ from morphdemo.formats.tags import BLANK, Tag
 from morphdemo.learning.layers import Integers, spread, starts_of
 from morphdemo.tagging.encoding import LONGEST_WORD, readable
 from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits, respelt
-from morphdemo.tagging.perceptron import hashed
+from morphdemo.tagging.perceptron import hash_of
 from morphdemo.tagging.training import Example
 
 KNOWN_LEMMA, KNOWN_PAIR, NEW_CHANGE = 7.0, 6.0, -4.0  # in nats
@@ -29,7 +29,7 @@ Doubt = tuple[int, list[tuple[str, float]]]  # a letter's place, and its likely 
 
 def _change(lang: str, letters: str, edits: Sequence[str], final: bool) -> int:
     """The hash of a stretch of changed letters with what it became, such as `ue` to `o`."""
-    return hashed([lang + "".join(map(add, fold(letters), edits)) + "$" * final])[0]
+    return hash_of(lang + "".join(map(add, fold(letters), edits)) + "$" * final)
 
 
 def _changes(lang: str, form: str, edits: Sequence[str]) -> Iterator[int]:
@@ -41,12 +41,16 @@ def _changes(lang: str, form: str, edits: Sequence[str]) -> Iterator[int]:
             start = end + 1
 
 
-def _lemma_keys(form: str, upos: str, lemma: str) -> tuple[int, ...]:
-    return hashed([f"L{upos} {lemma}", f"P{upos} {fold(form)} {lemma}"])
+def _lemma_key(upos: str, lemma: str) -> int:
+    return hash_of(f"L{upos} {lemma}")
+
+
+def _pair_key(form: str, upos: str, lemma: str) -> int:
+    return hash_of(f"P{upos} {fold(form)} {lemma}")
 
 
 def _word_key(form: str, tag: Tag, lemma: str) -> int:
-    return hashed([f"W{fold(form)} {tag} {lemma}"])[0]
+    return hash_of(f"W{fold(form)} {tag} {lemma}")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class WordMemory:
             if lemma:
                 keys.update(_changes(lang, form, find_edits(form, lemma)))
             if words and tag:
-                keys.update(_lemma_keys(form, tag.upos, lemma or BLANK))
+                keys.update([_lemma_key(tag.upos, lemma or BLANK), _pair_key(form, tag.upos, lemma or BLANK)])
         return WordMemory(frozenset(keys), words)
 
     def having_learnt(self, words: Iterable[tuple[str, Tag, str]]) -> "WordMemory":
@@ -72,12 +76,13 @@ class WordMemory:
     def knows(self, form: str, tag: Tag, lemma: str) -> bool:
         return self.has_words and _word_key(readable(form), tag, lemma) in self.keys
 
-    def bonus(self, lang: str, form: str, upos: str, edits: Sequence[str], lemma: str) -> float:
-        score = NEW_CHANGE * sum(key not in self.keys for key in _changes(lang, form, edits))
-        known = _lemma_keys(form, upos, lemma) if self.has_words else ()
-        return score + sum(
-            worth for key, worth in zip(known, (KNOWN_LEMMA, KNOWN_PAIR), strict=False) if key in self.keys
-        )
+    def familiarity(self, form: str, upos: str, lemma: str) -> float:
+        if not self.has_words or _lemma_key(upos, lemma) not in self.keys:
+            return 0
+        return KNOWN_LEMMA + KNOWN_PAIR * (_pair_key(form, upos, lemma) in self.keys)
+
+    def novelty(self, lang: str, form: str, edits: Sequence[str]) -> float:
+        return NEW_CHANGE * sum(key not in self.keys for key in _changes(lang, form, edits))
 
 
 class LemmaChooser:
@@ -126,13 +131,14 @@ class LemmaChooser:
             beam = [(s + gain, (*old[:at], edit, *old[at + 1 :])) for s, old in beam for edit, gain in choices]
             beam = sorted(beam, reverse=True)[:_BEAM]
         scores: dict[str, float] = {}
-        most = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0
+        most, to_beat = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0, -math.inf
         for score, edits in beam:
-            if not self.temperature and score + most <= max(scores.values(), default=-math.inf):
+            if score + most <= to_beat:
                 break
             lemma = apply_edits(form, edits)
-            score += self.memory.bonus(self.lang, form, upos, edits, lemma)
-            scores[lemma] = max(score, scores.get(lemma, -math.inf))
+            if (score := score + self.memory.familiarity(form, upos, lemma)) > to_beat:
+                scores[lemma] = max(score + self.memory.novelty(self.lang, form, edits), scores.get(lemma, -math.inf))
+                to_beat = -math.inf if self.temperature else max(to_beat, scores[lemma])  # probabilities need them all
         lemma = max(scores, key=scores.__getitem__)
         return lemma, 1 / sum(math.exp((score - scores[lemma]) / (self.temperature or 1)) for score in scores.values())
 

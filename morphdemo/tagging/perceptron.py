@@ -18,8 +18,12 @@ Decision = tuple[list[Option], int]  # the options, and which is right
 NOTHING = Option(0.0, ())
 
 
+def hash_of(feature: str) -> int:
+    return crc32(feature.encode(errors="replace")) >> 1
+
+
 def hashed(features: Iterable[str]) -> tuple[int, ...]:
-    return tuple(crc32(feature.encode(errors="replace")) >> 1 for feature in features)
+    return tuple(map(hash_of, features))
 
 
 def _scores(weights: Weights, options: Sequence[Option]) -> list[float]:

@@ -6,10 +6,10 @@ from typing import Any
 import gradio as gr
 
 from annotate import archive, exchange
-from annotate.draft import Json
 from annotate.project import Project, checked_name
 from morphdemo.errors import UserError
 from morphdemo.formats import languages
+from morphdemo.formats.files import Json
 from morphdemo.formats.text import Layout
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.tagging.tokenizer import Tokenizer

@@ -7,7 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from annotate.draft import Json
+from morphdemo.formats.files import Json
 
 _MAIN, _OTHER, _INK = "#2f7ed8", "#9aa5b1", "#7b8794"  # legible on light and dark pages
 _CLEAR = "rgba(0,0,0,0)"

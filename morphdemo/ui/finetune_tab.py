@@ -7,10 +7,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import gradio as gr
 
 from annotate import archive, versions
-from annotate.draft import Json
 from annotate.jobs import CANCELLED, WAITING, Job
 from annotate.project import Project, progress
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.models.cards import describe_estimate
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER, TASKS
 from morphdemo.ui import charts

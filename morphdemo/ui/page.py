@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from annotate.draft import Json
+from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.annotate_tab import AnnotateTab

@@ -6,13 +6,12 @@ from typing import Any
 import gradio as gr
 
 from annotate import forms
-from annotate.draft import Json
 from annotate.project import Project
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats import paradigms
 from morphdemo.formats.cells import Entry
-from morphdemo.formats.files import split_lines
+from morphdemo.formats.files import Json, split_lines
 from morphdemo.formats.mapping import PART_OF_SPEECH
 from morphdemo.formats.spelling import word_key
 from morphdemo.inflection.layout import in_order

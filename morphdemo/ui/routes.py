@@ -16,10 +16,10 @@ from starlette.staticfiles import StaticFiles
 
 from annotate import agreement, archive, editing, forms, search, versions
 from annotate.desk import Desk
-from annotate.draft import Json
 from annotate.project import Missing, progress
 from annotate.store import SENTENCE, Conflict, NotSaved
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import TASKS
 from morphdemo.ui import tables
 from morphdemo.ui.access import Visitor, visitor_of

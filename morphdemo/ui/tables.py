@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from annotate import forms
-from annotate.draft import Json
 from annotate.engines import Engine
 from annotate.project import Project
 from morphdemo.errors import UserError
 from morphdemo.formats import paradigms
 from morphdemo.formats.cells import PARTS_OF_SPEECH, Entry, describe, part_of_speech
+from morphdemo.formats.files import Json
 from morphdemo.formats.mapping import matching_cells
 from morphdemo.formats.spelling import word_key
 from morphdemo.formats.tags import Tag

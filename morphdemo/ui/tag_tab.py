@@ -8,10 +8,10 @@ from typing import Any
 
 import gradio as gr
 
-from annotate.draft import Json
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, spreadsheets
+from morphdemo.formats.files import Json
 from morphdemo.formats.text import Layout
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library, NoModel
