@@ -1,11 +1,16 @@
 """The bundled inflectors, and the layout of tables."""
 
+import random
+from itertools import permutations
+
 import pytest
 
 import morphdemo
 from morphdemo import UserError
+from morphdemo.formats.cells import Entry
 from morphdemo.inflection import printing
 from morphdemo.inflection.layout import arrange, with_gaps_filled
+from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 
 
 def test_the_whole_conjugation():
@@ -25,6 +30,22 @@ def test_a_noun_gets_no_verb_table():
     }
 
 
+@pytest.mark.parametrize("lemma", ["lugar", "mujer", "amor"])
+def test_a_common_noun_that_looks_like_a_verb_is_a_noun(lemma):
+    assert morphdemo.inflect(lemma, "es").pos == "N"
+
+
+def test_scattered_forms_show_tables_larger_than_the_complete_ones():
+    def forms(lemma, tenses):
+        return [Entry(lemma, lemma, f"V;{tense};{person};SG") for tense in tenses for person in "123"]
+
+    rng, stems = random.Random(0), ["".join(letters) for letters in permutations("bdklm", 3)]
+    sampled = [forms(stem + end, tenses) for stem in stems for end, tenses in (("a", ["PST"]), ("u", ["PST", "PRS"]))]
+    entries = [entry for table in sampled for entry in table if rng.random() < 0.7]
+    shapes = learn_shapes("xx", Evidence(entries, tables=forms("mimma", ["PST"])))
+    assert [len(shapes.guess(lemma)[1]) for lemma in ("tosa", "tosu")] == [3, 6]
+
+
 def test_the_part_of_speech_can_be_chosen():
     assert morphdemo.inflect("rojo", "es", pos="adj").cells["ADJ;PL;FEM"].form == "rojas"
     assert morphdemo.inflect("robiť", "sk").cells["V;IND;PRS;1;SG"].form == "robím"
@@ -32,7 +53,6 @@ def test_the_part_of_speech_can_be_chosen():
         morphdemo.inflect("бар", "ba", pos="V")
 
 
-@pytest.mark.xfail(reason="The cell classifier does not tell Russian aspects apart.", strict=True)
 def test_a_perfective_verb_has_no_present():
     has_present = {lemma: "V;PRS;1;SG" in morphdemo.inflect(lemma, "ru").cells for lemma in ("говорить", "сказать")}
     assert has_present == {"говорить": True, "сказать": False}

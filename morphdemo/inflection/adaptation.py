@@ -24,7 +24,7 @@ from morphdemo.inflection.training import Example, Lexicon, alphabet, batch_loss
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
-_PROBE_FORMS, _REHEARSED, _TRIAL_SHARE = 60, 800, 0.25
+_PROBE_FORMS, _REHEARSED, _FEW_FORMS, _TRIAL_SHARE = 60, 800, 300, 0.25
 _USUAL_CALIBRATION = (0.36, -1.45)
 
 
@@ -161,8 +161,10 @@ def adapt(
     lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
     schedule = Schedule(steps, settings.rate * (0.25 if known else 1), "adam", 0, 0.1, seed, settings.embedding_rate)
+    # A language cannot rehearse itself; and with many forms, a further run is not worth its time.
+    runs = [run for run in settings.runs if not (known and run == Restraint.REHEARSAL)]
     networks = []
-    for number, restraint in enumerate(settings.runs[-1:] if known else settings.runs, 1):
+    for number, restraint in enumerate(runs if len(lexicon.entries) <= _FEW_FORMS else runs[:1], 1):
         rehearses, fixed = restraint == Restraint.REHEARSAL, restraint == Restraint.FIXED_FEATURES
         rehearsed = _rehearsal(base, source, lexicon, orthography.alphabet) if rehearses else []
         own = replace(schedule, seed=seed + number * bool(trial))

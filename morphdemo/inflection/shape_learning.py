@@ -19,7 +19,7 @@ from morphdemo.learning.linear import minimise
 _MOST_KINDS, _WIDTH, _CANDIDATES = 12, 8, 20_000
 _SLIP = -6.0  # nats for an attested cell that a shape lacks
 _RIDGE = 2.0
-_WHOLE = 5  # scattered lemmas that a complete table is worth
+_WHOLE = 15  # scattered lemmas that a complete table is worth
 
 
 def _cells_by_lemma(entries: Sequence[Entry], pos: str) -> dict[str, Shape]:

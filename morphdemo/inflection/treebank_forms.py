@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from morphdemo.formats.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
 from morphdemo.formats.mapping import PART_OF_SPEECH, matching_cells, to_cell
-from morphdemo.formats.sentences import Sentence
+from morphdemo.formats.sentences import Row, Sentence
 from morphdemo.formats.spelling import compose, decompose
 from morphdemo.formats.tags import BLANK, Tag
 
@@ -26,6 +26,13 @@ class Use(NamedTuple):
     lexical_class: str  # its aspect or animacy, where the treebank gives one
 
 
+def _inflected_words(sentences: Iterable[Sentence]) -> Iterator[tuple[Row, Tag]]:
+    for word in (word for sentence in sentences for word in sentence.words):
+        # Welsh cites a verb by its verbal noun, which the treebank calls a noun.
+        if word.upos in _INFLECTED and (tag := word.tag) and not (tag.upos == "NOUN" and "VerbForm=" in tag.feats):
+            yield word, tag
+
+
 def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ()) -> list[Entry]:
     """One form for each lemma and cell: the commonest, then the one nearest the lemma.
 
@@ -38,20 +45,18 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
         return next(iter(matching_cells(tag, table)), None) if PART_OF_SPEECH[tag.upos] in covered else to_cell(tag)
 
     seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for sentence in sentences:
-        for word in sentence.words:
-            tag = word.tag
-            if not tag or word.upos not in _INFLECTED or word.lemma == BLANK or tag.feats == BLANK:
-                continue
-            cell, lemma = cell_of(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
-            if (
-                cell
-                and part_of_speech(cell) == PART_OF_SPEECH[word.upos]
-                and lemma[:1].isalpha()
-                and len(lemma + word.form) < 80
-            ):
-                form = compose(word.form).lower()
-                seen[lemma, cell][form.capitalize() if lemma[0].isupper() else form] += 1
+    for word, tag in _inflected_words(sentences):
+        if BLANK in (word.lemma, tag.feats):
+            continue
+        cell, lemma = cell_of(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
+        if (
+            cell
+            and part_of_speech(cell) == PART_OF_SPEECH[word.upos]
+            and lemma[:1].isalpha()
+            and len(lemma + word.form) < 80
+        ):
+            form = compose(word.form).lower()
+            seen[lemma, cell][form.capitalize() if lemma[0].isupper() else form] += 1
     return [
         Entry(lemma, min(forms, key=lambda form: (-forms[form], Levenshtein.distance(form, lemma))), cell)
         for (lemma, cell), forms in seen.items()
@@ -61,10 +66,10 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
 def lemma_uses(sentences: Iterable[Sentence], held_out: Collection[str]) -> dict[tuple[str, str], Use]:
     """By lemma and part of speech."""
     classes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for word in (word for sentence in sentences for word in sentence.words if word.upos in _INFLECTED):
+    for word, tag in _inflected_words(sentences):
         lemma, pos = compose(word.lemma.translate(_COMPOUND_MARKS)), PART_OF_SPEECH[word.upos]
-        if word.tag and lemma.isalpha() and lemma not in held_out:
-            classes[lemma, pos][word.tag.features.get(_INHERENT.get(pos, ""), "")] += 1
+        if lemma.isalpha() and lemma not in held_out:
+            classes[lemma, pos][tag.features.get(_INHERENT.get(pos, ""), "")] += 1
     return {key: Use(counts.total(), counts.most_common(1)[0][0]) for key, counts in classes.items()}
 
 

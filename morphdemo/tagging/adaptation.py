@@ -29,6 +29,12 @@ _PROBE_WORDS = 500
 _WINDOW = 16
 _CHECKED = 2_000  # sentences
 _FEW_WORDS, _USUAL_WORDS = 500, 3_500
+# How much of each layer's change a final model keeps, fitted on dev files. A few sentences teach a language's
+# spelling well, and its syntax worse than the sources did.
+_KEPT = {
+    **{"speller": 1.5, "affixes": 1.18, "word_in": 0.8, "word_mix": 0.8, "parts": 0.85},
+    **{"readers": 0.65, "norms": 0.65, "treebanks": 0.25, "softmaxes": 0.25},
+}
 
 
 @dataclass(frozen=True)
@@ -132,6 +138,10 @@ def adapt(
             trial.schemes[lang].lemma_temperature,
         )
     blend(network, start, 0.3 if known else settings.anchor * caution**0.5 / max(growth, 1) ** 2)
+    if trial and not known and words < MOST_WORDS:
+        for layer, share in _KEPT.items():
+            if hasattr(network, layer):
+                blend(network.get_submodule(layer), start.get_submodule(layer), 1 - share)
     tagger = Tagger(
         network, {lang: scheme}, memory=(base.memory if known else WordMemory()).taught(lang, examples, words=True)
     )
