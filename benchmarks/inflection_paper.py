@@ -32,13 +32,15 @@ _PUBLISHED = {
 _PUBLISHED_SHOTS = {"none": (0, 0), "ar": (0, 0), "pt": (44, 14), "ca": (39, 8), "it": (23, 1), "fr": (13, 2)}
 _PUBLISHED_CIPHER = {"pt": (48, 62), "pt-ciphered": (9, 54), "ar": (4, 54), "ar-ciphered": (2, 56)}
 SIZES, NONE, SEVERAL = (50, 200), "none", "several"
-_RELATIVES = ("ca", "fr", "it", "pt", "bg", "cs", "pl", "ru", "sl", "hr", "fi", "hu")  # in the base of several sources
-_STEPS, _SEVERAL_STEPS = 300, 5_000
+_SHARED = ("ca", "fr", "it", "pt", "bg", "cs", "pl", "ru", "sl", "hr", "fi", "hu")
+_STEPS, _SHARED_STEPS, _FAMILY_STEPS = 300, 5_000, 800
 
 
-def _base(run: Run, source: str) -> Library:
-    if source == SEVERAL:
-        return Library([small_base(run, INFLECTOR, _RELATIVES, _SEVERAL_STEPS)])
+def _base(run: Run, target: str, source: str) -> Library:
+    if source == SEVERAL:  # as the bundled models are made: one base for all five targets, continued on the relatives
+        relatives = [lang for lang in _PUBLISHED[target] if lang not in (NONE, "ar")]
+        shared = small_base(run, INFLECTOR, _SHARED, _SHARED_STEPS)
+        return Library([small_base(run, INFLECTOR, relatives, _FAMILY_STEPS, base=shared)])
     lang, _, ciphered = source.partition("-")
     if ciphered:  # the same words, with letters and tags swapped about, so that no knowledge can carry over
         entries, rng = run.sources.entries(lang, "train"), random.Random(0)
@@ -63,7 +65,7 @@ def _tuned(run: Run, lang: str, source: str, entries: Sequence[Entry]) -> Inflec
     return (
         monolingual_inflector(lang, entries)
         if source == NONE
-        else FineTuning(lang, lang, _base(run, source)).inflector(entries)[0]
+        else FineTuning(lang, lang, _base(run, lang, source)).inflector(entries)[0]
     )
 
 

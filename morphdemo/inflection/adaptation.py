@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from statistics import fmean
 
 import torch
 
-from morphdemo.formats.cells import Entry, part_of_speech
+from morphdemo.formats.cells import Entry, meaning, part_of_speech
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.augmentation import NonceStems
 from morphdemo.inflection.decoding import search
@@ -57,12 +58,18 @@ QUICK = Settings(80, [Restraint.FIXED_FEATURES])
 
 @torch.inference_mode()
 def source_fits(inflector: Inflector, entries: Sequence[Entry], langs: Sequence[str]) -> dict[str, float]:
-    """How well each source language explains the forms unadapted. Near misses count, and wild ones cost little."""
+    """How near each source language is: whether it explains the forms unadapted, and has their features and letters."""
     forms = decomposed(entries)
     probe = unstressed(random.Random(0).sample(forms, min(len(forms), _PROBE_FORMS)), stress_mark(forms))
     requests = [Request(lang, entry.lemma, entry.cell) for lang in langs for entry in probe]
     fits = inflector.network.log_likelihoods(requests, [entry.form for entry in probe] * len(langs))
-    return dict(zip(langs, (fits / 6).exp().view(len(langs), -1).mean(1).tolist(), strict=True))
+    explained = (fits / 6).exp().view(len(langs), -1).mean(1).tolist()  # near misses count, and wild ones cost little
+    symbols, scores = inflector.network.vocabulary.symbol_ids, {}
+    for lang, share in zip(langs, explained, strict=True):
+        has = [[f"{lang} {feature}" in symbols for feature in meaning(entry.cell)] for entry in probe]
+        letters = fmean(letter in inflector.orthographies[lang].alphabet for entry in probe for letter in entry.form)
+        scores[lang] = share + 0.125 * (fmean(map(all, has)) + fmean(map(fmean, has))) + 0.15 * letters
+    return scores
 
 
 def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) -> tuple[InflectorNetwork, Orthography]:
