@@ -53,6 +53,8 @@ def _sample_fits(samples: Sequence[Shape], kinds: Sequence[Shape], whole: Tensor
     Common lemmas and common cells are attested more often, and a gap says less in a rare one. Both rates are fitted
     together with how common each kind is; `whole` counts the complete tables of each kind.
     """
+    if len(kinds) == 1:
+        return torch.zeros(len(samples), 1)
     distinct, cells = Counter(samples), sorted(frozenset().union(*kinds, *samples))
     attested, has = (torch.tensor([[float(c in one) for c in cells] for one in some]) for some in (distinct, kinds))
     counts, rarities = torch.tensor(list(distinct.values())).float(), torch.linspace(-2, 4, 5)

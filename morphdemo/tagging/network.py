@@ -104,8 +104,7 @@ class TaggerNetwork(nn.Module):
         # Few kinds of letter occur, so each one's vector is made once.
         alphabet = len(self.vocabulary.letters)
         codes = (marks * alphabet + spellings.letters) * 256 + spellings.romans
-        kinds = np.flatnonzero(np.bincount(codes))
-        symbols = np.searchsorted(kinds, codes)
+        kinds, symbols = np.unique(codes, return_inverse=True)
         table = self.letters(self._tensor(kinds // 256 % alphabet)) + self.romans(self._tensor(kinds % 256))
         if self.sizes.architecture == "universal":
             table = table + F.pad(self.language_symbols.weight, (0, 0, 1, 0))[self._tensor(kinds // 256 // alphabet)]
