@@ -2,9 +2,12 @@
 
 import unicodedata
 from functools import lru_cache
+from zlib import crc32
 
+import regex
 from anyascii import anyascii
 
+_LETTER = regex.compile(r"\X")
 _APOSTROPHES = str.maketrans("’ʼ", "''")
 
 
@@ -14,6 +17,16 @@ def compose(text: str) -> str:
 
 def decompose(text: str) -> str:
     return unicodedata.normalize("NFD", text)
+
+
+def letters_of(text: str) -> list[str]:
+    """Each letter together with its marks."""
+    return _LETTER.findall(text)
+
+
+def checksum(text: str) -> int:
+    """The same on every machine and in every run, unlike `hash`. Stored weights depend on it."""
+    return crc32(text.encode(errors="replace"))
 
 
 def fold(text: str) -> str:

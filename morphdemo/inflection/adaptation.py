@@ -112,7 +112,7 @@ def _shapes(base: Inflector, lang: str, entries: Sequence[Entry]) -> Shapes:
 def _rehearsal(base: Inflector, source: str, lexicon: Lexicon, letters: str) -> list[Example]:
     """The project's lemmas in random cells, as the source language would inflect them."""
     rng, cells = random.Random(0), defaultdict(list)
-    for cell in sorted(frozenset().union(*base.shapes[source].kinds)):
+    for cell in base.shapes[source].cells:
         cells[part_of_speech(cell)].append(cell)
     drawn = ((entry.lemma, cells[part_of_speech(entry.cell)]) for entry in rng.choices(lexicon.entries, k=_REHEARSED))
     requests = [Request(source, lemma, rng.choice(some)) for lemma, some in drawn if some]

@@ -3,19 +3,15 @@
 import random
 from collections.abc import Sequence
 
-import regex
-
 from morphdemo.formats.cells import Entry
-from morphdemo.formats.spelling import is_vowel, shared_stretches
+from morphdemo.formats.spelling import is_vowel, letters_of, shared_stretches
 from morphdemo.inflection.actions import derive, perform
 from morphdemo.inflection.training import Example
-
-_LETTER = regex.compile(r"\X")
 
 
 class NonceStems:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self.lemmas = [_LETTER.findall(lemma.lower()) for lemma in dict.fromkeys(entry.lemma for entry in entries)]
+        self.lemmas = [letters_of(lemma.lower()) for lemma in dict.fromkeys(entry.lemma for entry in entries)]
 
     def _start(self, first: str, before: str, rng: random.Random) -> str | None:
         """A stretch of some lemma that begins like `first` and can stand before `before`."""
@@ -29,11 +25,11 @@ class NonceStems:
     def disguise(self, example: Example, keep: int, rng: random.Random) -> Example:
         """Replace the start of what lemma and form share. The last letters stay: they choose the ending."""
         request, form = example
-        letters = _LETTER.findall(request.lemma)
+        letters = letters_of(request.lemma)
         i, j, length = max(shared_stretches(request.lemma, form), key=lambda s: s[2], default=(0, 0, 0))
-        stem = _LETTER.findall(request.lemma[i : i + length])
+        stem = letters_of(request.lemma[i : i + length])
         # Keep some of the stem, and never less than the lemma's own ending.
-        tail = len(_LETTER.findall(request.lemma[i + length :]))
+        tail = len(letters_of(request.lemma[i + length :]))
         kept = max(1, rng.randint(2, keep + 1) - tail)
         if len(stem) <= kept or not letters[0].islower():
             return example

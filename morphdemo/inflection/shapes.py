@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from zlib import crc32
 
 import numpy as np
 import torch
@@ -12,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from morphdemo.formats.cells import part_of_speech
-from morphdemo.formats.spelling import compose, decompose, fold, is_vowel
+from morphdemo.formats.spelling import checksum, compose, decompose, fold, is_vowel
 from morphdemo.learning.layers import Integers
 from morphdemo.learning.spellings import spell
 
@@ -23,10 +22,6 @@ _CLASH = -8.0  # nats for each known form that a shape has no place for
 
 def pos_of(shape: Shape) -> str:
     return part_of_speech(min(shape))
-
-
-def _hash(value: object) -> int:
-    return crc32(str(value).encode(errors="replace"))
 
 
 def _patterns(lemma: str) -> list[str]:
@@ -44,13 +39,13 @@ def clues(lang: str, lemmas: Sequence[str], modulus: int = HASHES) -> list[Integ
     """Hashes of what each lemma looks like. Stored weights depend on them."""
     lemmas = list(map(compose, lemmas))
     others = [
-        (f"{lemma[:1].isupper()}{' ' in lemma}", lemma[:1] + "-", lemma[:2] + "--", min(len(lemma), 12))
+        (f"{lemma[:1].isupper()}{' ' in lemma}", lemma[:1] + "-", lemma[:2] + "--", str(min(len(lemma), 12)))
         for lemma in lemmas
     ]
-    edges = np.column_stack([spell(lemmas, {}).affixes[:, :8], [list(map(_hash, some)) for some in others]])
+    edges = np.column_stack([spell(lemmas, {}).affixes[:, :8], [list(map(checksum, some)) for some in others]])
     return [
-        np.concatenate([some, [HASHES + _hash(pattern) % HASHES for pattern in dict.fromkeys(_patterns(lemma))]])
-        for some, lemma in zip((edges + _hash(lang)) % modulus, lemmas, strict=True)
+        np.concatenate([some, [HASHES + checksum(pattern) % HASHES for pattern in dict.fromkeys(_patterns(lemma))]])
+        for some, lemma in zip((edges + checksum(lang)) % modulus, lemmas, strict=True)
     ]
 
 
@@ -76,12 +71,16 @@ class Shapes:
         return list(dict.fromkeys(map(pos_of, self.kinds)))
 
     @cached_property
+    def cells(self) -> list[str]:
+        return sorted(frozenset().union(*self.kinds))
+
+    @cached_property
     def _f1(self) -> Tensor:
         return torch.tensor([[2 * len(a & b) / (len(a) + len(b)) for b in self.kinds] for a in self.kinds])
 
     def extended(self, cells: Collection[str]) -> "Shapes":
         """With the cells that it lacked added to their part of speech's tables."""
-        new = set(cells).difference(*self.kinds)
+        new = set(cells).difference(self.cells)
         lacking = sorted(set(map(part_of_speech, new)).difference(self.parts_of_speech))
         kinds = [(pos_of(shape), shape) for shape in self.kinds] + [(pos, frozenset[str]()) for pos in lacking]
         return replace(

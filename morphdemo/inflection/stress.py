@@ -10,21 +10,18 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from zlib import crc32
 
 import numpy as np
-import regex
 import torch
 from torch.nn import functional as F
 
 from morphdemo.formats.cells import Entry, part_of_speech
-from morphdemo.formats.spelling import decompose, is_vowel
+from morphdemo.formats.spelling import checksum, decompose, is_vowel, letters_of
 from morphdemo.inflection.encoding import Request
 from morphdemo.inflection.exponents import Affixes
 from morphdemo.learning.layers import starts_of
 from morphdemo.learning.linear import minimise
 
-_LETTER = regex.compile(r"\X")
 _MOST_FORMS, _BEAM = 3_000, 4
 _AS_KNOWN = 4.0  # nats for stressing the stem as a known form does
 
@@ -32,9 +29,7 @@ _AS_KNOWN = 4.0  # nats for stressing the stem as a known form does
 def stress_mark(entries: Sequence[Entry]) -> str:
     """The mark that no lemma has and most words of the decomposed forms have on one vowel; else nothing."""
     in_lemmas, words = set("".join(e.lemma for e in entries)), [word for e in entries for word in e.form.split()]
-    on_vowels = (
-        {mark for letter in _LETTER.findall(word) if is_vowel(letter[0]) for mark in letter[1:]} for word in words
-    )
+    on_vowels = ({mark for letter in letters_of(word) if is_vowel(letter[0]) for mark in letter[1:]} for word in words)
     marks = Counter(mark for some in on_vowels for mark in some - in_lemmas if unicodedata.combining(mark))
     for mark, count in marks.most_common(1):
         if count > max(2 * len(words) / 3, 9) and sum(word.count(mark) for word in words) < 1.1 * count:
@@ -48,10 +43,10 @@ def unstressed(entries: Iterable[Entry], mark: str) -> list[Entry]:
 
 def _options(lemma: str, word: str, cell: str, mark: str) -> dict[str, list[str]]:
     """An unstressed word with the mark on each vowel or on none, and the hashes of what may speak for each."""
-    letters, affixes, pos = _LETTER.findall(word), Affixes.between(lemma, word), part_of_speech(cell)
-    first, last = len(_LETTER.findall(affixes.prefix)), len(letters) - len(_LETTER.findall(affixes.suffix))
+    letters, affixes, pos = letters_of(word), Affixes.between(lemma, word), part_of_speech(cell)
+    first, last = len(letters_of(affixes.prefix)), len(letters) - len(letters_of(affixes.suffix))
     vowels = [i for i, letter in enumerate(letters) if is_vowel(letter[0])]
-    syllables, before = sum(is_vowel(letter[0]) for letter in _LETTER.findall(lemma)), sum(i < first for i in vowels)
+    syllables, before = sum(is_vowel(letter[0]) for letter in letters_of(lemma)), sum(i < first for i in vowels)
     clues: dict[str, Sequence[object]] = {
         word: [("none", one) for one in (len(vowels) > 1, *map(letters.__getitem__, vowels))]
     }
@@ -65,7 +60,7 @@ def _options(lemma: str, word: str, cell: str, mark: str) -> dict[str, list[str]
             letters[i : i + 2], letters[i : i + 3], letters[max(i - 1, 0) : i + 1], letters[: i + 1],
             (part, letters[i : last if part == "stem" else None]),
         ]))  # fmt: skip
-    return {form: [f"{crc32(repr(one).encode(errors='replace')):x}" for one in some] for form, some in clues.items()}
+    return {form: [f"{checksum(repr(one)):x}" for one in some] for form, some in clues.items()}
 
 
 @dataclass

@@ -26,11 +26,12 @@ class Use(NamedTuple):
     lexical_class: str  # its aspect or animacy, where the treebank gives one
 
 
-def _inflected_words(sentences: Iterable[Sentence]) -> Iterator[tuple[Row, Tag]]:
+def _inflected_words(sentences: Iterable[Sentence]) -> Iterator[tuple[Row, Tag, str]]:
+    """Each with its tag, and its lemma as tables spell it."""
     for word in (word for sentence in sentences for word in sentence.words):
         # Welsh cites a verb by its verbal noun, which the treebank calls a noun.
         if word.upos in _INFLECTED and (tag := word.tag) and not (tag.upos == "NOUN" and "VerbForm=" in tag.feats):
-            yield word, tag
+            yield word, tag, compose(word.lemma.translate(_COMPOUND_MARKS))
 
 
 def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ()) -> list[Entry]:
@@ -45,10 +46,10 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
         return next(iter(matching_cells(tag, table)), None) if PART_OF_SPEECH[tag.upos] in covered else to_cell(tag)
 
     seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for word, tag in _inflected_words(sentences):
+    for word, tag, lemma in _inflected_words(sentences):
         if BLANK in (word.lemma, tag.feats):
             continue
-        cell, lemma = cell_of(tag), compose(word.lemma.translate(_COMPOUND_MARKS))
+        cell = cell_of(tag)
         if (
             cell
             and part_of_speech(cell) == PART_OF_SPEECH[word.upos]
@@ -66,8 +67,8 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
 def lemma_uses(sentences: Iterable[Sentence], held_out: Collection[str]) -> dict[tuple[str, str], Use]:
     """By lemma and part of speech."""
     classes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for word, tag in _inflected_words(sentences):
-        lemma, pos = compose(word.lemma.translate(_COMPOUND_MARKS)), PART_OF_SPEECH[word.upos]
+    for word, tag, lemma in _inflected_words(sentences):
+        pos = PART_OF_SPEECH[word.upos]
         if lemma.isalpha() and lemma not in held_out:
             classes[lemma, pos][tag.features.get(_INHERENT.get(pos, ""), "")] += 1
     return {key: Use(counts.total(), counts.most_common(1)[0][0]) for key, counts in classes.items()}

@@ -111,9 +111,8 @@ def _read_tagger(data: Json, tensors: dict[str, Tensor]) -> Tagger:
 def _inflector_files(inflector: Inflector) -> tuple[Json, dict[str, Tensor]]:
     tables, tensors = {}, _pack(inflector.network.state_dict(), "network/")
     for lang, shapes in inflector.shapes.items():
-        cells = sorted(frozenset().union(*shapes.kinds))
-        bits = ["".join("01"[cell in shape] for cell in cells) for shape in shapes.kinds]
-        tables[lang] = {"cells": cells, "shapes": bits, "modulus": shapes.modulus}
+        bits = ["".join("01"[cell in shape] for cell in shapes.cells) for shape in shapes.kinds]
+        tables[lang] = {"cells": shapes.cells, "shapes": bits, "modulus": shapes.modulus}
         tensors |= _pack({"keys": torch.from_numpy(shapes.keys).int(), "weights": shapes.weights}, f"shapes/{lang}/")
         tensors[f"shapes/{lang}/outputs"] = shapes.outputs.contiguous()
     return {

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import TypeVar
-from zlib import crc32
 
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import Json
 from morphdemo.formats.sentences import Sentence
+from morphdemo.formats.spelling import checksum
 from morphdemo.inflection import adaptation as inflection
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Inflector
@@ -31,7 +31,7 @@ _CURVE = (0.125, 0.25, 0.5)
 
 def _key(item: Sentence | Entry) -> str:
     text = " ".join(item.forms) if isinstance(item, Sentence) else f"{item.lemma} {item.cell}"
-    return f"{crc32(text.encode(errors='replace')):08x}"
+    return f"{checksum(text):08x}"
 
 
 def hold_out(items: Sequence[T], task: str) -> tuple[list[T], list[T]]:

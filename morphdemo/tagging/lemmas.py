@@ -7,7 +7,7 @@ What the training words showed then decides among the likeliest combinations.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from operator import add
 
@@ -85,18 +85,22 @@ class WordMemory:
         return NEW_CHANGE * sum(key not in self.keys for key in _changes(lang, form, edits))
 
 
+def _respell(lang: str, inventory: Sequence[str], memory: WordMemory, letters: str, codes: str) -> tuple[str, bool]:
+    """What a stretch of changed letters becomes, and whether training showed that change.
+
+    A letter's code is four times its edit's number, plus 1 at the word's opening and 2 at its last letter.
+    """
+    edits, opening, final = [inventory[ord(code) // 4] for code in codes], ord(codes[0]) & 1, ord(codes[-1]) & 2
+    known = _change(lang, letters, edits, bool(final)) in memory.keys
+    return "^" + respelt(letters[1:], edits) if opening else respelt(letters, [KEEP, *edits]), known
+
+
 class LemmaChooser:
     """Without a temperature, the probabilities that it gives mean nothing, and it is faster."""
 
     def __init__(self, lang: str, edits: Sequence[str], memory: WordMemory, temperature: float | None) -> None:
         self.lang, self.edits, self.memory, self.temperature = lang, edits, memory, temperature
-        self._keep, self._stretch = edits.index(KEEP), cache(self._respell)
-
-    def _respell(self, letters: str, codes: str) -> tuple[str, bool]:
-        """What a stretch of changed letters becomes, and whether training showed that change."""
-        edits, opening, final = [self.edits[ord(code) // 4] for code in codes], ord(codes[0]) & 1, ord(codes[-1]) & 2
-        known = _change(self.lang, letters, edits, bool(final)) in self.memory.keys
-        return "^" + respelt(letters[1:], edits) if opening else respelt(letters, [KEEP, *edits]), known
+        self._keep, self._stretch = edits.index(KEEP), cache(partial(_respell, lang, edits, memory))
 
     def _likeliest(self, forms: Sequence[str], best: Integers, starts: Integers) -> tuple[list[str], list[bool]]:
         """The lemmas that each letter's best edit makes, and which of them hold a change that was never seen.

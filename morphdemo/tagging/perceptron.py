@@ -4,7 +4,8 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from zlib import crc32
+
+from morphdemo.formats.spelling import checksum
 
 Weights = dict[int, float]
 
@@ -19,7 +20,7 @@ NOTHING = Option(0.0, ())
 
 
 def hash_of(feature: str) -> int:
-    return crc32(feature.encode(errors="replace")) >> 1
+    return checksum(feature) >> 1
 
 
 def hashed(features: Iterable[str]) -> tuple[int, ...]:
