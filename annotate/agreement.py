@@ -9,9 +9,9 @@ from itertools import combinations
 from annotate.draft import CORRECTED, GLOSS, IMPORTED, TRANSLATION, Draft, Label, review_of
 from annotate.editing import checked_label
 from annotate.store import EVERYONE, SENTENCE, SETTLEMENT, Conflict, Store
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import BLANK, make_tag
 from morphdemo.formats.files import Json
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.tags import BLANK, make_tag
 
 Opinions = dict[str, Label]  # by author
 

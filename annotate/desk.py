@@ -10,11 +10,11 @@ from annotate.editing import translation_key
 from annotate.project import Project, draft_of, progress
 from annotate.store import SENTENCE, Store, seen_by
 from annotate.suggestions import remembered_gloss, suggest
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.tags import parse_feats
 from morphdemo.errors import UserError
 from morphdemo.formats import interlinear
 from morphdemo.formats.files import Json
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.tags import parse_feats
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 

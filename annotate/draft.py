@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import BLANK, make_tag
 from morphdemo.formats import conllu
 from morphdemo.formats.files import Json
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.tags import BLANK, make_tag
 
 ACCEPTED, CORRECTED, IMPORTED = "accepted", "corrected", "imported"
 # Kept in MISC so that it follows a word through splits and merges. Exports drop it.

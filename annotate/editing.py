@@ -8,12 +8,13 @@ from annotate.draft import ACCEPTED, CORRECTED, GLOSS, TRANSLATION, Draft, Flags
 from annotate.project import draft_of, new_key
 from annotate.store import EVERYONE, SENTENCE, SETTLEMENT, Conflict, Store
 from morphdemo import limits
+from morphdemo.core import restructure
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import compose
+from morphdemo.core.tags import BLANK
 from morphdemo.errors import UserError
-from morphdemo.formats import conllu, restructure
+from morphdemo.formats import conllu
 from morphdemo.formats.files import Json
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import compose
-from morphdemo.formats.tags import BLANK
 
 
 def one_line(text: str) -> str:

@@ -10,10 +10,10 @@ from annotate.draft import GLOSS, SUGGESTED, Draft, Label, review_of, without_re
 from annotate.editing import translation_key
 from annotate.project import new_key
 from annotate.suggestions import suggest
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.tags import BLANK, parse_feats
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, spreadsheets
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.tags import BLANK, parse_feats
 from morphdemo.formats.text import Layout
 from morphdemo.models.pipeline import sniff, tokenize
 from morphdemo.tagging.tokenizer import Tokenizer

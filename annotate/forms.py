@@ -7,11 +7,11 @@ from itertools import product
 
 from annotate.store import CELLS, EVERYONE, FORM, Conflict, Store
 from morphdemo import limits
+from morphdemo.core.cells import DIMENSIONS, NO_FORM, Entry, make_cell, part_of_speech
+from morphdemo.core.sentences import Sentence
 from morphdemo.errors import UserError
-from morphdemo.formats.cells import DIMENSIONS, NO_FORM, Entry, make_cell, part_of_speech
 from morphdemo.formats.files import Json
 from morphdemo.formats.paradigms import make_entry
-from morphdemo.formats.sentences import Sentence
 from morphdemo.inflection.inflector import Paradigm
 from morphdemo.inflection.treebank_forms import entries_from_words
 

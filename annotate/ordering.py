@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from annotate.draft import Draft
 from annotate.store import SENTENCE, Store, seen_by
-from morphdemo.formats.spelling import word_key
+from morphdemo.core.spelling import word_key
 from morphdemo.tagging.tagger import Tagger
 
 USEFUL, TEXT = "useful", "text"

@@ -14,10 +14,10 @@ from annotate import store
 from annotate.draft import SUGGESTED, Draft, Flags, Label
 from annotate.store import EVERYONE, SENTENCE, Conflict, NotSaved, Store, seen_by
 from morphdemo import limits
+from morphdemo.core import languages
+from morphdemo.core.sentences import Sentence
 from morphdemo.errors import UserError
-from morphdemo.formats import languages
 from morphdemo.formats.files import Json
-from morphdemo.formats.sentences import Sentence
 
 OWNER = "owner"  # the author's name where nobody logs in
 GOAL = 100  # sentences

@@ -10,10 +10,10 @@ from annotate.draft import CORRECTED, Label
 from annotate.editing import checked_label, one_line
 from annotate.project import draft_of
 from annotate.store import SENTENCE, Conflict, Store, seen_by
+from morphdemo.core.spelling import word_key
+from morphdemo.core.tags import BLANK, POS, format_feats, parse_feats
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
-from morphdemo.formats.spelling import word_key
-from morphdemo.formats.tags import BLANK, POS, format_feats, parse_feats
 
 SHOWN = 200
 Change = Callable[[Label], Label]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from annotate.draft import GLOSS, Draft, review_of
+from morphdemo.core.spelling import word_key
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
-from morphdemo.formats.spelling import word_key
 
 FORMAT = 1
 # Kinds of record. A sentence's record with no author is the text as it was added.

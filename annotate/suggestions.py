@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from annotate.draft import CORRECTED, Label
 from annotate.store import Store, seen_by
-from morphdemo.formats.spelling import word_key
-from morphdemo.formats.tags import Tag
+from morphdemo.core.spelling import word_key
+from morphdemo.core.tags import Tag
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.tagger import Tagger

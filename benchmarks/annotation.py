@@ -14,7 +14,7 @@ from annotate.draft import ACCEPTED, CORRECTED, Label
 from annotate.ordering import TEXT, USEFUL
 from annotate.project import GOAL, OWNER, Workspace, new_key
 from benchmarks.common import Result, Run, show_by_language, start
-from morphdemo.formats.spelling import word_key
+from morphdemo.core.spelling import word_key
 from morphdemo.models.checkpoint import TAGGER, save_part
 from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library

@@ -6,8 +6,8 @@ from dataclasses import replace
 import torch
 
 from benchmarks.common import Run
-from morphdemo.formats.cells import Entry
-from morphdemo.formats.sentences import Sentence
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import Sentence
 from morphdemo.inflection import adaptation as inflection
 from morphdemo.inflection.encoding import Vocabulary
 from morphdemo.inflection.inflector import Inflector

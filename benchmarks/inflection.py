@@ -9,7 +9,7 @@ from statistics import fmean
 import morphdemo
 from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_inflector
-from morphdemo.formats.cells import part_of_speech
+from morphdemo.core.cells import part_of_speech
 from morphdemo.inflection.scoring import answer, score
 from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.models.library import Library

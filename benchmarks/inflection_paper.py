@@ -9,8 +9,8 @@ from statistics import fmean
 from benchmarks.common import Result, Run, show, start
 from benchmarks.controls import monolingual_inflector, small_base
 from benchmarks.curves import plot
+from morphdemo.core.cells import Entry
 from morphdemo.formats import paradigms
-from morphdemo.formats.cells import Entry
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.pretraining import PRESETS, pretrain_network
 from morphdemo.inflection.scoring import answer, score

@@ -15,9 +15,9 @@ from ufal import udpipe
 import morphdemo
 from benchmarks.common import Run, peak_megabytes, show, start
 from benchmarks.page_speed import page_rows
+from morphdemo.core.sentences import Sentence
 from morphdemo.formats import conllu
 from morphdemo.formats.files import read_lines
-from morphdemo.formats.sentences import Sentence
 from morphdemo.models.sources import INFLECTION, TAGGING
 
 _LANGUAGES = ("es", "fi", "pl")

@@ -10,7 +10,7 @@ from rapidfuzz.distance import LCSseq
 import morphdemo
 from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_tagger
-from morphdemo.formats.spelling import word_key
+from morphdemo.core.spelling import word_key
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import GENERAL, Library, load_model
 from morphdemo.models.sources import TAGGING

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from morphdemo.core import languages
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import Sentence
 from morphdemo.errors import UserError
-from morphdemo.formats import conllu, languages, paradigms
-from morphdemo.formats.cells import Entry
+from morphdemo.formats import conllu, paradigms
 from morphdemo.formats.files import Json, read_lines, split_lines
-from morphdemo.formats.sentences import Sentence
 from morphdemo.formats.text import Layout
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Filled, Inflector, Paradigm

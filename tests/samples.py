@@ -1,7 +1,7 @@
 """Small texts written for these tests. Their labels are model-labelled."""
 
+from morphdemo.core.sentences import Row, Sentence
 from morphdemo.formats import conllu
-from morphdemo.formats.sentences import Row, Sentence
 
 GALICIAN = (
     "O neno come pan. A nena bebe auga. Os nenos xogan na praia. Eu vivo nunha aldea pequena. "

@@ -10,7 +10,7 @@ from gradio_client import Client
 from samples import STEMS, toy_sentences
 
 from annotate.project import Workspace
-from morphdemo.formats.sentences import from_forms
+from morphdemo.core.sentences import from_forms
 
 
 def client(app, name=None):

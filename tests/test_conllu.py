@@ -2,8 +2,8 @@ import pytest
 from samples import TREEBANK
 
 from morphdemo import UserError
+from morphdemo.core.tags import format_feats
 from morphdemo.formats import conllu, interlinear
-from morphdemo.formats.tags import format_feats
 
 
 def test_a_file_comes_back_byte_for_byte(tmp_path):

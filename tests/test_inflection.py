@@ -7,7 +7,7 @@ import pytest
 
 import morphdemo
 from morphdemo import UserError
-from morphdemo.formats.cells import Entry
+from morphdemo.core.cells import Entry
 from morphdemo.inflection import printing
 from morphdemo.inflection.layout import arrange, with_gaps_filled
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes

@@ -2,10 +2,10 @@ import pytest
 from openpyxl import load_workbook
 
 from morphdemo import UserError
+from morphdemo.core.cells import NO_FORM, Entry, make_cell
+from morphdemo.core.mapping import matching_cells, to_cell
+from morphdemo.core.tags import Tag
 from morphdemo.formats import paradigms
-from morphdemo.formats.cells import NO_FORM, Entry, make_cell
-from morphdemo.formats.mapping import matching_cells, to_cell
-from morphdemo.formats.tags import Tag
 
 CLEAN = [Entry("nan", "nans", "N;PL"), Entry("true", "'a b", "V;PST;1;SG"), Entry("NA", "null", "N;SG")]
 

@@ -18,9 +18,9 @@ from annotate.jobs import CANCELLED, DONE, Jobs
 from annotate.project import draft_of, new_key
 from annotate.store import Conflict, NotSaved
 from morphdemo import UserError
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import from_forms
 from morphdemo.formats import conllu
-from morphdemo.formats.cells import Entry
-from morphdemo.formats.sentences import from_forms
 from morphdemo.formats.text import Layout
 from morphdemo.models.library import Library
 

@@ -12,10 +12,10 @@ from test_projects import edit, export, step
 import morphdemo
 from annotate.project import Workspace
 from morphdemo import UserError
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.spelling import compose
 from morphdemo.formats import conllu, paradigms
-from morphdemo.formats.cells import Entry
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.spelling import compose
 from morphdemo.inflection.actions import derive, perform
 from morphdemo.tagging.lemma_edits import apply_edits, find_edits
 from morphdemo.tagging.tokenizer import Tokenizer

@@ -7,7 +7,8 @@ from samples import TREEBANK
 
 import morphdemo
 from morphdemo import UserError
-from morphdemo.formats import conllu, languages
+from morphdemo.core import languages
+from morphdemo.formats import conllu
 from morphdemo.models.library import Library
 
 

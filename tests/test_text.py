@@ -1,9 +1,9 @@
 import pytest
 
 from morphdemo import UserError
-from morphdemo.formats import languages
+from morphdemo.core import languages
+from morphdemo.core.sentences import from_forms
 from morphdemo.formats.files import split_lines
-from morphdemo.formats.sentences import from_forms
 from morphdemo.formats.text import Layout
 from morphdemo.models.pipeline import tokenize
 from morphdemo.tagging.tokenizer import Tokenizer

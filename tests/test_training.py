@@ -12,8 +12,8 @@ from samples import STEMS, toy_forms, toy_sentences, write_sources
 
 import morphdemo
 from morphdemo import UserError
-from morphdemo.formats.cells import Entry
-from morphdemo.formats.spelling import compose, decompose
+from morphdemo.core.cells import Entry
+from morphdemo.core.spelling import compose, decompose
 from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request

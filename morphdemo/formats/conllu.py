@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from morphdemo import limits
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import BLANK
 from morphdemo.errors import UserError
 from morphdemo.formats.files import read_lines, split_lines
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.tags import BLANK
 
 _NUMBERS = [str(number) for number in range(limits.SENTENCE_WORDS + 1)]
 _RANGE = re.compile(r"([1-9][0-9]{0,5})-([1-9][0-9]{0,5})")

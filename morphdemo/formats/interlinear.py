@@ -2,8 +2,8 @@
 
 import regex
 
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.tags import BLANK
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import BLANK
 
 # UD values whose Leipzig abbreviation is not just their upper case; some go unglossed.
 _RENAMED = (

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from morphdemo import limits
+from morphdemo.core.cells import NO_FORM, OTHER, Entry, dimension, make_cell, meaning
+from morphdemo.core.spelling import compose
 from morphdemo.errors import UserError
 from morphdemo.formats import spreadsheets
-from morphdemo.formats.cells import NO_FORM, OTHER, Entry, dimension, make_cell, meaning
 from morphdemo.formats.files import read_lines, split_lines
-from morphdemo.formats.spelling import compose
 
 _HEADINGS = {
     "lemma": {"lemma", "lemmas", "lexeme", "headword", "citation form"},

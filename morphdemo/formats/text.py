@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 import sentencex
 
-from morphdemo.formats.spelling import compose
+from morphdemo.core.spelling import compose
 
 _ENDS = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}\"']*$")
 _TERMINAL = regex.compile(r"\p{Sentence_Terminal}")

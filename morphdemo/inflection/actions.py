@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from morphdemo.formats.spelling import shared_stretches
+from morphdemo.core.spelling import shared_stretches
 
 COPY, DELETE, END, NOTHING = "\x00", "\x01", "\x02", "\x03"
 MOVES = [COPY, DELETE, END, NOTHING]  # the first rows of every action inventory

@@ -10,7 +10,7 @@ from statistics import fmean
 
 import torch
 
-from morphdemo.formats.cells import Entry, meaning, part_of_speech
+from morphdemo.core.cells import Entry, meaning, part_of_speech
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.augmentation import NonceStems
 from morphdemo.inflection.decoding import search

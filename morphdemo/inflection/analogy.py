@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from rapidfuzz.distance import Levenshtein, Postfix
 
-from morphdemo.formats.cells import Entry
+from morphdemo.core.cells import Entry
 from morphdemo.inflection.actions import DELETE, derive
 from morphdemo.inflection.encoding import Request, feature_set
 from morphdemo.inflection.exponents import Affixes, Exponents

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from morphdemo.formats.cells import Entry
-from morphdemo.formats.spelling import is_vowel, letters_of, shared_stretches
+from morphdemo.core.cells import Entry
+from morphdemo.core.spelling import is_vowel, letters_of, shared_stretches
 from morphdemo.inflection.actions import derive, perform
 from morphdemo.inflection.training import Example
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphdemo.formats.cells import Entry, meaning, part_of_speech
+from morphdemo.core.cells import Entry, meaning, part_of_speech
 from morphdemo.inflection.actions import DELETE_ID, MOVES, NOTHING_ID, derive
 from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.learning.spellings import Spellings, alphabet_of, spell

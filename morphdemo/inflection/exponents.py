@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from morphdemo.formats.cells import meaning
-from morphdemo.formats.spelling import shared_stretches
+from morphdemo.core.cells import meaning
+from morphdemo.core.spelling import shared_stretches
 
 
 class Affixes(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from morphdemo import limits
+from morphdemo.core.cells import NO_FORM, PARTS_OF_SPEECH, Entry, part_of_speech
+from morphdemo.core.mapping import PART_OF_SPEECH
+from morphdemo.core.spelling import compose, decompose, without_marks, word_key
 from morphdemo.errors import UserError
-from morphdemo.formats.cells import NO_FORM, PARTS_OF_SPEECH, Entry, part_of_speech
-from morphdemo.formats.mapping import PART_OF_SPEECH
 from morphdemo.formats.paradigms import clean
-from morphdemo.formats.spelling import compose, decompose, without_marks, word_key
 from morphdemo.inflection.analogy import Analogies
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, nearest_hints

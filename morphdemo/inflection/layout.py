@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from morphdemo.formats.cells import DIMENSIONS, dimension, label, make_cell, meaning, part_of_speech, rank
+from morphdemo.core.cells import DIMENSIONS, dimension, label, make_cell, meaning, part_of_speech, rank
 
 Features = tuple[str, ...]
 _SECTION = ("verb form", "voice", "mood", "degree")

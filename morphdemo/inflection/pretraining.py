@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from morphdemo.formats.cells import Entry
+from morphdemo.core.cells import Entry
 from morphdemo.inflection.attention import AttentionNetwork
 from morphdemo.inflection.augmentation import respell
 from morphdemo.inflection.encoding import Request

@@ -1,6 +1,6 @@
 """A paradigm as plain text or LaTeX."""
 
-from morphdemo.formats.cells import PARTS_OF_SPEECH
+from morphdemo.core.cells import PARTS_OF_SPEECH
 from morphdemo.formats.interlinear import latex
 from morphdemo.inflection.inflector import Filled, Paradigm
 from morphdemo.inflection.layout import Block, arrange

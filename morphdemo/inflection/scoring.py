@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from morphdemo.formats.cells import NO_FORM, Entry
+from morphdemo.core.cells import NO_FORM, Entry
 from morphdemo.inflection.inflector import Filled, Inflector
 from morphdemo.learning.calibration import calibration_error, fit_platt, interval
 

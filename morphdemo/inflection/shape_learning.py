@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from morphdemo.formats.cells import Entry, part_of_speech
+from morphdemo.core.cells import Entry, part_of_speech
 from morphdemo.inflection.layout import frame_of
 from morphdemo.inflection.shapes import Shape, Shapes, clues, pos_of
 from morphdemo.inflection.treebank_forms import Use

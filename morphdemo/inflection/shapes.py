@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from morphdemo.formats.cells import part_of_speech
-from morphdemo.formats.spelling import checksum, compose, decompose, fold, is_vowel
+from morphdemo.core.cells import part_of_speech
+from morphdemo.core.spelling import checksum, compose, decompose, fold, is_vowel
 from morphdemo.learning.layers import Integers
 from morphdemo.learning.spellings import spell
 

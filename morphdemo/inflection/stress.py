@@ -15,8 +15,8 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from morphdemo.formats.cells import Entry, part_of_speech
-from morphdemo.formats.spelling import checksum, decompose, is_vowel, letters_of
+from morphdemo.core.cells import Entry, part_of_speech
+from morphdemo.core.spelling import checksum, decompose, is_vowel, letters_of
 from morphdemo.inflection.encoding import Request
 from morphdemo.inflection.exponents import Affixes
 from morphdemo.learning.layers import starts_of

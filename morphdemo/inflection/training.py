@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from torch import Tensor
 
-from morphdemo.formats.cells import NO_FORM, Entry
-from morphdemo.formats.spelling import decompose, fold
+from morphdemo.core.cells import NO_FORM, Entry
+from morphdemo.core.spelling import decompose, fold
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.encoding import Request, Vocabulary, nearest_hints, symbols_of
 from morphdemo.inflection.network import InflectorNetwork

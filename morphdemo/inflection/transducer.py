@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from morphdemo.formats.spelling import romanise
+from morphdemo.core.spelling import romanise
 from morphdemo.inflection.actions import COPY_ID, END_ID, MOVES, NOTHING_ID, derive
 from morphdemo.inflection.encoding import HINTS, Batch, Cells, Request, Vocabulary, encode, encode_derivations
 from morphdemo.inflection.network import Hypotheses, InflectorNetwork, Sizes, State

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from morphdemo.formats.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
-from morphdemo.formats.mapping import PART_OF_SPEECH, matching_cells, to_cell
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.spelling import compose, decompose
-from morphdemo.formats.tags import BLANK, Tag
+from morphdemo.core.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
+from morphdemo.core.mapping import PART_OF_SPEECH, matching_cells, to_cell
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.spelling import compose, decompose
+from morphdemo.core.tags import BLANK, Tag
 
 _INFLECTED = ("NOUN", "VERB", "AUX", "ADJ")
 _COMPOUND_MARKS = str.maketrans("", "", "#_=+")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from morphdemo.formats.spelling import fold, romanise
+from morphdemo.core.spelling import fold, romanise
 from morphdemo.learning.layers import Integers, starts_of
 
 OPEN, CLOSE = "\x02", "\x03"

@@ -17,8 +17,8 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 
 from morphdemo import limits
+from morphdemo.core.cells import Entry
 from morphdemo.errors import UserError
-from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import Json
 from morphdemo.inflection import encoding, network
 from morphdemo.inflection.inflector import Inflector, Orthography

@@ -6,11 +6,11 @@ from functools import cache
 from typing import TypeVar
 
 from morphdemo import limits
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import checksum
 from morphdemo.errors import UserError
-from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import Json
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import checksum
 from morphdemo.inflection import adaptation as inflection
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Inflector

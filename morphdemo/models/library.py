@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.formats import languages
 from morphdemo.models.checkpoint import CONFIG, TASKS, Model
 
 GENERAL = "general"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, tee
 
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.tags import BLANK, Tag
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.tags import BLANK, Tag
 from morphdemo.formats.text import Layout, paragraphs, split_sentences
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.formats import languages
 from morphdemo.formats.files import Json
 from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection import scoring as form_scoring

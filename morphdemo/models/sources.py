@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import Sentence
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, paradigms
-from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import read_lines
-from morphdemo.formats.sentences import Sentence
 from morphdemo.inflection.treebank_forms import Use, common_verb_forms, dictionary_marks, lemma_uses, missing_paradigms
 
 TAGGING, INFLECTION = "tagging", "inflection"

@@ -11,8 +11,8 @@ from statistics import fmean
 
 import torch
 
-from morphdemo.formats.spelling import fold
-from morphdemo.formats.tags import Tag
+from morphdemo.core.spelling import fold
+from morphdemo.core.tags import Tag
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 from morphdemo.tagging.affix_model import MOST_WORDS, learn_affixes

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from morphdemo.formats.spelling import fold
+from morphdemo.core.spelling import fold
 from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import Candidates, readable

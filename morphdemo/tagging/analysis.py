@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.tags import BLANK, POS, Tag
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.tags import BLANK, POS, Tag
 from morphdemo.tagging.tokenizer import locate
 
 RUNNERS_UP = 4

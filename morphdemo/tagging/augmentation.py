@@ -4,11 +4,11 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from morphdemo.formats.cells import Entry, by_dimension
-from morphdemo.formats.mapping import matching_cells
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import fold, is_vowel, shared_stretches
-from morphdemo.formats.tags import Tag, format_feats
+from morphdemo.core.cells import Entry, by_dimension
+from morphdemo.core.mapping import matching_cells
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import fold, is_vowel, shared_stretches
+from morphdemo.core.tags import Tag, format_feats
 from morphdemo.tagging.encoding import LONGEST_WORD
 from morphdemo.tagging.training import Example, count_tags
 

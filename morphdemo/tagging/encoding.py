@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from morphdemo.formats.spelling import compose
-from morphdemo.formats.tags import Tag
+from morphdemo.core.spelling import compose
+from morphdemo.core.tags import Tag
 from morphdemo.learning.layers import starts_of
 from morphdemo.tagging.lemma_edits import CASINGS
 from morphdemo.tagging.vocabulary import Scheme, Vocabulary, parts_of

@@ -7,7 +7,7 @@ carries any prefix, and its closing boundary the lemma's capitalisation.
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from morphdemo.formats.spelling import fold, shared_stretches
+from morphdemo.core.spelling import fold, shared_stretches
 
 KEEP, DROP = "=", "-"
 CASINGS: dict[str, Callable[[str], str]] = {

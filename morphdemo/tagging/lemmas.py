@@ -14,8 +14,8 @@ from operator import add
 import numpy as np
 from torch import Tensor
 
-from morphdemo.formats.spelling import compose, fold
-from morphdemo.formats.tags import BLANK, Tag
+from morphdemo.core.spelling import compose, fold
+from morphdemo.core.tags import BLANK, Tag
 from morphdemo.learning.layers import Integers, spread, starts_of
 from morphdemo.tagging.encoding import LONGEST_WORD, readable
 from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits, respelt

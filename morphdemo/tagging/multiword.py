@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from morphdemo.formats.spelling import fold, without_marks
+from morphdemo.core.spelling import fold, without_marks
 from morphdemo.tagging.perceptron import Option, hashed
 
 HOST = "\t"  # stands for what is left of the token; no word holds a tab

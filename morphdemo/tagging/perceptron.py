@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from morphdemo.formats.spelling import checksum
+from morphdemo.core.spelling import checksum
 
 Weights = dict[int, float]
 

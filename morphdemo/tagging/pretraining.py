@@ -8,9 +8,9 @@ from pathlib import Path
 
 import torch
 
-from morphdemo.formats.cells import Entry
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import fold
+from morphdemo.core.cells import Entry
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import fold
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 from morphdemo.tagging.augmentation import TableWords, shift_sounds
 from morphdemo.tagging.encoding import Candidates

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from morphdemo.formats.spelling import fold
-from morphdemo.formats.tags import Tag, format_feats
+from morphdemo.core.spelling import fold
+from morphdemo.core.tags import Tag, format_feats
 from morphdemo.tagging.training import Example, count_edits, count_tags
 from morphdemo.tagging.vocabulary import Scheme
 

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import compose
-from morphdemo.formats.tags import BLANK
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import compose
+from morphdemo.core.tags import BLANK
 from morphdemo.learning.calibration import auroc, best_temperature, calibration_error, interval
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.tagger import Tagger

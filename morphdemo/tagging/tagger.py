@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from morphdemo.formats.tags import Tag
+from morphdemo.core.tags import Tag
 from morphdemo.learning.layers import Integers, fast_dtype, spread, starts_of
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.affix_model import AffixModel, features

@@ -7,8 +7,8 @@ from itertools import pairwise
 import regex
 
 from morphdemo import limits
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.spelling import compose, fold
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.spelling import compose, fold
 from morphdemo.tagging import multiword
 from morphdemo.tagging.multiword import Rule, Splitter
 from morphdemo.tagging.perceptron import NOTHING, Decision, Option, Weights, choose, hashed, learn

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from morphdemo.formats.sentences import Sentence
-from morphdemo.formats.spelling import compose
-from morphdemo.formats.tags import BLANK, Tag
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import compose
+from morphdemo.core.tags import BLANK, Tag
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import LONGEST_WORD, Candidates, readable
 from morphdemo.tagging.lemma_edits import BASIC_EDITS, find_edits

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any
 
-from morphdemo.formats.tags import POS, Tag, format_feats
+from morphdemo.core.tags import POS, Tag, format_feats
 
 # Features that share an ending, so that their pairs say more than each alone.
 _FUSED = ("Case", "Gender", "Mood", "Number", "Person", "Tense")

@@ -7,8 +7,8 @@ import gradio as gr
 
 from annotate import archive, exchange
 from annotate.project import Project, checked_name
+from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.formats import languages
 from morphdemo.formats.files import Json
 from morphdemo.formats.text import Layout
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER

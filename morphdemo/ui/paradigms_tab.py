@@ -8,12 +8,12 @@ import gradio as gr
 from annotate import forms
 from annotate.project import Project
 from morphdemo import limits
+from morphdemo.core.cells import Entry
+from morphdemo.core.mapping import PART_OF_SPEECH
+from morphdemo.core.spelling import word_key
 from morphdemo.errors import UserError
 from morphdemo.formats import paradigms
-from morphdemo.formats.cells import Entry
 from morphdemo.formats.files import Json, split_lines
-from morphdemo.formats.mapping import PART_OF_SPEECH
-from morphdemo.formats.spelling import word_key
 from morphdemo.inflection.layout import in_order
 from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.models.library import NoModel

@@ -7,13 +7,13 @@ from pathlib import Path
 from annotate import forms
 from annotate.engines import Engine
 from annotate.project import Project
+from morphdemo.core.cells import PARTS_OF_SPEECH, Entry, describe, part_of_speech
+from morphdemo.core.mapping import matching_cells
+from morphdemo.core.spelling import word_key
+from morphdemo.core.tags import Tag
 from morphdemo.errors import UserError
 from morphdemo.formats import paradigms
-from morphdemo.formats.cells import PARTS_OF_SPEECH, Entry, describe, part_of_speech
 from morphdemo.formats.files import Json
-from morphdemo.formats.mapping import matching_cells
-from morphdemo.formats.spelling import word_key
-from morphdemo.formats.tags import Tag
 from morphdemo.inflection import printing
 from morphdemo.inflection.inflector import Filled, Paradigm
 from morphdemo.inflection.layout import arrange, in_order

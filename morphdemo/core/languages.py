@@ -6,8 +6,8 @@ import langcodes
 import regex
 
 from morphdemo import limits
+from morphdemo.core.spelling import compose
 from morphdemo.errors import UserError
-from morphdemo.formats.spelling import compose
 
 _CUSTOMARY = {"se": "sme"}  # where UD and UniMorph do not use the shortest code
 

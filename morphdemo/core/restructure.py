@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import BLANK
 from morphdemo.errors import UserError
-from morphdemo.formats.sentences import Row, Sentence
-from morphdemo.formats.tags import BLANK
 
 
 def _renumbered(rows: Sequence[Row], merged: Mapping[str, str] | None = None) -> list[Row]:

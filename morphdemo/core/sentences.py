@@ -1,9 +1,12 @@
 """Sentences as CoNLL-U holds them. Every column stays as written until it is edited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from morphdemo.formats.tags import BLANK, Tag, make_tag
+from morphdemo.core.morphemes import Morpheme, gloss_line, morpheme_line, parse_morphemes
+from morphdemo.core.tags import BLANK, Tag, make_tag
+
+SEGMENTS, MORPHEME_GLOSSES = "MSeg", "MGloss"  # keys in MISC
 
 
 @dataclass(slots=True)
@@ -42,6 +45,14 @@ class Row:
         """Set or remove a MISC value, leaving the other items in place."""
         items = [] if self.misc == BLANK else self.misc.split("|")
         self.misc = "|".join(_put(items, f"{key}=", value)) or BLANK
+
+    @property
+    def morphemes(self) -> list[Morpheme]:
+        return parse_morphemes(self.note(SEGMENTS) or "", self.note(MORPHEME_GLOSSES) or "")
+
+    def set_morphemes(self, morphemes: Sequence[Morpheme]) -> None:
+        self.set_note(SEGMENTS, morpheme_line(morphemes))
+        self.set_note(MORPHEME_GLOSSES, gloss_line(morphemes))
 
     @property
     def space_after(self) -> bool:

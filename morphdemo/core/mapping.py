@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from morphdemo.formats.cells import OTHER, by_dimension, make_cell, part_of_speech
-from morphdemo.formats.tags import Tag
+from morphdemo.core.cells import OTHER, by_dimension, make_cell, part_of_speech
+from morphdemo.core.tags import Tag
 
 PART_OF_SPEECH = {"NOUN": "N", "VERB": "V", "AUX": "V", "ADJ": "ADJ", "PROPN": "N"}
 

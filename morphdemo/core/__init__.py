@@ -1,0 +1,1 @@
+"""Sentences, words, morphemes, tags, cells, dictionary entries and spelling. No PyTorch and no files."""
