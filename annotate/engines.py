@@ -7,7 +7,7 @@ from annotate.project import Project
 from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import TAGGER, Model
 from morphdemo.models.library import Library
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from morphdemo.errors import UserError
 from morphdemo.formats import conllu, spreadsheets
 from morphdemo.formats.text import Layout
 from morphdemo.models.pipeline import sniff, tokenize
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 # What becomes of words that nobody has reviewed.
 BLANKED, DROPPED, MARKED = "blank", "drop", "suggest"

@@ -15,7 +15,7 @@ from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import GENERAL, Library, load_model
 from morphdemo.models.sources import TAGGING
 from morphdemo.tagging.scoring import TagScores, evaluate
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 _SCORES = {"tags": "%", "lemmas": "%", "feature F1": "%", "calibration error": ".3f", "AUROC": ".2f"}
 _HEADLINE = ("es", "fi", "ca", "fr", "it", "pt", "cs", "ru", "sv")

@@ -18,7 +18,7 @@ from morphdemo.core.spelling import compose
 from morphdemo.formats import conllu, paradigms
 from morphdemo.inflection.actions import derive, perform
 from morphdemo.tagging.lemma_edits import apply_edits, find_edits
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 WORDS = st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1, max_size=8)
 LOWER = st.text("abcéñ", min_size=1, max_size=9)

@@ -6,7 +6,7 @@ from morphdemo.core.sentences import from_forms
 from morphdemo.formats.files import split_lines
 from morphdemo.formats.text import Layout
 from morphdemo.models.pipeline import tokenize
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 
 def texts(text, layout=Layout.PROSE):

@@ -28,11 +28,11 @@ from morphdemo.inflection.stress import Stress
 from morphdemo.models.cards import write_card
 from morphdemo.tagging.affix_model import AffixModel
 from morphdemo.tagging.lemmas import WordMemory
-from morphdemo.tagging.multiword import Rule
 from morphdemo.tagging.network import Sizes, TaggerNetwork
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.vocabulary import Vocabulary, scheme_from_json, scheme_to_json
+from morphdemo.tokenizing.multiword import Rule
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 FORMAT = 2
 TAGGER, INFLECTOR = TASKS = ("tagger", "inflector")

@@ -21,8 +21,8 @@ from morphdemo.models.library import Library
 from morphdemo.tagging import adaptation as tagging
 from morphdemo.tagging import scoring as tag_scoring
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.training import to_examples
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 T = TypeVar("T", Sentence, Entry)
 _HELD_OUT = {TAGGER: 200, INFLECTOR: 500}  # at most

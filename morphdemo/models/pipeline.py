@@ -14,7 +14,7 @@ from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 from morphdemo.tagging.analysis import Tagged
 from morphdemo.tagging.tagger import BATCH_WORDS, Tagger, batches
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 _PLAIN = Tokenizer()
 

@@ -19,8 +19,8 @@ from morphdemo.tagging import pretraining as tagging
 from morphdemo.tagging import scoring as tag_scoring
 from morphdemo.tagging.network import ARCHITECTURES
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.training import to_example
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 _CLUES = 60_000  # to a lemma's cells, over all of a checkpoint's languages
 

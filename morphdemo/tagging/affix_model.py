@@ -10,8 +10,8 @@ from morphdemo.core.spelling import fold
 from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import Candidates, readable
-from morphdemo.tagging.perceptron import hashed
 from morphdemo.tagging.training import IGNORED, Example
+from morphdemo.tokenizing.perceptron import hashed
 
 ROWS = 16_381
 MOST_WORDS = 6_000  # from here on the network alone does as well

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from morphdemo.core.sentences import Sentence
 from morphdemo.core.tags import BLANK, POS, Tag
-from morphdemo.tagging.tokenizer import locate
+from morphdemo.tokenizing.tokenizer import locate
 
 RUNNERS_UP = 4
 _NEGLIGIBLE = 0.005

@@ -19,8 +19,8 @@ from morphdemo.core.tags import BLANK, Tag
 from morphdemo.learning.layers import Integers, spread, starts_of
 from morphdemo.tagging.encoding import LONGEST_WORD, readable
 from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits, respelt
-from morphdemo.tagging.perceptron import hash_of
 from morphdemo.tagging.training import Example
+from morphdemo.tokenizing.perceptron import hash_of
 
 KNOWN_LEMMA, KNOWN_PAIR, NEW_CHANGE = 7.0, 6.0, -4.0  # in nats
 _BEAM, _CHOICES, _FAINTEST = 24, 4, -9

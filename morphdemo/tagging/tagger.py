@@ -20,8 +20,8 @@ from morphdemo.tagging.encoding import Candidates, readable
 from morphdemo.tagging.identification import evidence, fair_bias, with_neighbours
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
 from morphdemo.tagging.network import TaggerNetwork, Words
-from morphdemo.tagging.tokenizer import Tokenizer
 from morphdemo.tagging.vocabulary import Scheme
+from morphdemo.tokenizing.tokenizer import Tokenizer
 
 T = TypeVar("T")
 Forms = Sequence[Sequence[str]]  # sentences of words

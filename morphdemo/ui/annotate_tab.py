@@ -12,7 +12,7 @@ from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.formats.text import Layout
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
-from morphdemo.tagging.tokenizer import Tokenizer
+from morphdemo.tokenizing.tokenizer import Tokenizer
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.site import LAYOUTS, Site, on, on_download, tell, view
 

@@ -9,9 +9,9 @@ import regex
 from morphdemo import limits
 from morphdemo.core.sentences import Row, Sentence
 from morphdemo.core.spelling import compose, fold
-from morphdemo.tagging import multiword
-from morphdemo.tagging.multiword import Rule, Splitter
-from morphdemo.tagging.perceptron import NOTHING, Decision, Option, Weights, choose, hashed, learn
+from morphdemo.tokenizing import multiword
+from morphdemo.tokenizing.multiword import Rule, Splitter
+from morphdemo.tokenizing.perceptron import NOTHING, Decision, Option, Weights, choose, hashed, learn
 
 # The smallest pieces: an address, a run of letters with their marks, a number, or one other sign.
 _ATOM = regex.compile(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from morphdemo.core.spelling import fold, without_marks
-from morphdemo.tagging.perceptron import Option, hashed
+from morphdemo.tokenizing.perceptron import Option, hashed
 
 HOST = "\t"  # stands for what is left of the token; no word holds a tab
 _STRESS = "\u0301"

@@ -1,0 +1,1 @@
+"""From running text to sentences of words, as a language or a project writes them."""
