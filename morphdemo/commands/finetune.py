@@ -1,0 +1,32 @@
+"""`morphdemo finetune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+import morphdemo
+from morphdemo.commands.common import Seed, progress_bars
+
+app = Typer()
+
+
+@app.command()
+def finetune(
+    lang: Annotated[str, Option(help="The language's code or name.")],
+    out: Annotated[Path, Option(help="The folder to save the model in.")],
+    sentences: Annotated[Path | None, Option(help="Labelled CoNLL-U, for the tagger.")] = None,
+    forms: Annotated[Path | None, Option(help="UniMorph forms, for the inflector.")] = None,
+    base: Annotated[str | None, Option(help="The model to start from; chosen from the data without it.")] = None,
+    seed: Seed = 0,
+) -> None:
+    """Adapt the tagger, the inflector or both to a language."""
+    from morphdemo.models.cards import describe_estimate
+
+    config = morphdemo.finetune(lang, out, sentences, forms, base, seed, progress_bars()).config
+    for task in ["tagger"] * bool(sentences) + ["inflector"] * bool(forms):
+        about = config[task]
+        print(f"{task}: learnt from {about['size']:,} examples, starting from {about['base']} ({about['source']})")
+        if estimate := about["estimate"]:
+            print(f"{task}: accuracy on {estimate['held_out']} held out: {describe_estimate(estimate)}")
+    print(f"Use it with --model {out}")

@@ -1,0 +1,42 @@
+"""`morphdemo pretrain`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import morphdemo
+from morphdemo.commands.common import Seed, progress_bars
+
+app = Typer()
+
+Task = StrEnum("Task", ["tagger", "inflector", "both"])
+Preset = StrEnum("Preset", ["default", "paper"])
+
+
+@app.command()
+def pretrain(
+    data: Annotated[Path, Argument(help="A folder with tagging/FAMILY/LANG and inflection/FAMILY/LANG.")],
+    out: Annotated[Path, Option(help="The folder to save the model in.")],
+    task: Task = Task.both,
+    sources: Annotated[str, Option(help="Families and language codes, with commas; all sources without it.")] = "",
+    base: Annotated[str | None, Option(help="A model to go on from, in place of random weights.")] = None,
+    architecture: Annotated[
+        str | None, Option(help="Tagger: joint, specific, universal. Inflector: transducer, gru.")
+    ] = None,
+    preset: Annotated[Preset, Option(help="paper: the papers' sizes and optimisers.")] = Preset.default,
+    steps: Annotated[int | None, Option(min=1)] = None,
+    seed: Seed = 0,
+    state: Annotated[Path | None, Option(help="Where to keep what a rerun resumes from. [default: OUT.state]")] = None,
+) -> None:
+    """Train a base model on source languages. Run it again to resume."""
+    from morphdemo.models.checkpoint import TASKS, check_destination
+    from morphdemo.models.pretrain import Pretraining
+    from morphdemo.models.sources import Sources
+
+    check_destination(out)
+    start, wanted = morphdemo.load_model(base) if base else None, sources.replace(",", " ").split()
+    run = Pretraining(Sources(data), wanted, start, preset, architecture, steps, seed, state or Path(f"{out}.state"))
+    for name in TASKS if task == Task.both else [task.value]:
+        print(run.run(name, out, progress_bars()).config[name]["training"].partition(" Scores")[0], f"Saved in {out}.")
