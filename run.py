@@ -29,11 +29,29 @@ def install(requirements: str) -> None:
     done.write_text(wanted, encoding="utf-8")
 
 
+def install_from_debian(package: str) -> None:
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.run(f"apt-get update -qq && apt-get install -qq -y {package}", shell=True)
+
+
+def install_script_checks() -> None:
+    """Biome, TypeScript and axe-core. Only the tests and checks need Node; the app does not."""
+    wanted = (ROOT / "package-lock.json").read_text(encoding="utf-8")
+    done = ROOT / "node_modules" / "installed-lock.json"
+    if done.exists() and done.read_text(encoding="utf-8") == wanted:
+        return
+    if not shutil.which("npm"):
+        install_from_debian("npm")
+    if not (npm := shutil.which("npm")):
+        sys.exit("The tests need Node.js 18 or newer, with npm. Install it and try again.")
+    subprocess.run([npm, "ci", "--silent"], cwd=ROOT, check=True)
+    done.write_text(wanted, encoding="utf-8")
+
+
 def install_browser() -> None:
     if os.environ.get("CHROMIUM") or shutil.which("chromium"):
         return
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        subprocess.run("apt-get update -qq && apt-get install -qq -y chromium", shell=True)
+    install_from_debian("chromium")
     if not shutil.which("chromium"):
         subprocess.run([PYTHON, "-m", "playwright", "install", "chromium"], check=True)
 
@@ -42,6 +60,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         install_browser()
+        install_script_checks()
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     install("requirements.txt")
     return subprocess.call([PYTHON, str(ROOT / "app.py"), *arguments])

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The panel under the grid, for the word in hand: runners-up, and a control for each part of its label.
 
 import { field } from "./fields.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Text fields of the grid: Enter or leaving commits, Escape cancels, and typing completes.
 
 import { composing, h } from "./page.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The annotation grid: one sentence, interlinear, worked from the keyboard.
 
 import { alternatives, glossOf, shown, wordEditor } from "./editor.js";

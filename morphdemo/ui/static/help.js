@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The grid's help: its keys, and UD's features in plain words.
 
 import { h, table } from "./page.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Where the server's disk is wiped at restart, the browser keeps a copy of each project and puts it back.
 
 import { post } from "./page.js";

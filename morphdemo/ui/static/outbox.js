@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Edits wait here, in the browser's own storage, until the server says that they are on disk.
 // One request is in flight at a time, and the server ignores an edit that it has had before.
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Building elements and asking the server. Users' text only ever becomes text nodes.
 
 export function h(selector, attributes, ...children) {

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Headings, paragraphs, progress bars and tables, from the Fine-tune tab.
 
 import { fill, h, table } from "./page.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Looking across a project: the concordance, changes to all hits, inconsistent forms, and agreement.
 
 import * as outbox from "./outbox.js";

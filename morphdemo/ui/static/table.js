@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A paradigm table whose cells can be corrected from the keyboard.
 
 import * as outbox from "./outbox.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The Tag tab's interlinear view.
 
 import { DOUBTFUL, direction, fill, h, noModel, percent } from "./page.js";

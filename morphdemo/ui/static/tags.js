@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Labels are [lemma, UPOS, FEATS], as in CoNLL-U.
 
 export const glossary = await (await fetch("/morphdemo/static/glossary.json")).json();

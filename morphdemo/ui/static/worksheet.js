@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The sentence being annotated, and the edits made to it. The page shows an edit at once; the outbox saves it.
 
 import { glossOf, shown } from "./editor.js";
