@@ -14,6 +14,38 @@ class MorphType(StrEnum):
     PROCLITIC = "proclitic"
     ENCLITIC = "enclitic"
 
+    def marked(self, form: str) -> str:
+        """A form with its boundary marks, as a dictionary prints it.
+
+        >>> MorphType.SUFFIX.marked("s")
+        '-s'
+        """
+        before, after = _MARKS[self]
+        return before + form + after
+
+
+_MARKS = {
+    MorphType.STEM: ("", ""),
+    MorphType.PREFIX: ("", "-"),
+    MorphType.SUFFIX: ("-", ""),
+    MorphType.INFIX: ("-", "-"),
+    MorphType.PROCLITIC: ("", "="),
+    MorphType.ENCLITIC: ("=", ""),
+}
+
+
+def unmarked(written: str) -> tuple[str, MorphType]:
+    """The reverse of `MorphType.marked`.
+
+    >>> unmarked("=at")
+    ('at', <MorphType.ENCLITIC: 'enclitic'>)
+    """
+    form = written.strip("-=")
+    if not form:
+        return written, MorphType.STEM
+    marks = (written[0] if written[0] in "-=" else "", written[-1] if written[-1] in "-=" else "")
+    return form, next((kind for kind in MorphType if _MARKS[kind] == marks), MorphType.INFIX)
+
 
 @dataclass(frozen=True)
 class Lexeme:
@@ -26,4 +58,4 @@ class Lexeme:
     morph_type: MorphType = MorphType.STEM
     homograph: str = ""  # the number that tells like-spelt headwords apart
     variants: tuple[str, ...] = ()  # allomorphs and other spellings
-    forms: tuple[Entry, ...] = ()  # inflected forms
+    forms: tuple[Entry, ...] = ()  # inflected forms whose cells are known

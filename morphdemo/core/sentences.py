@@ -1,12 +1,43 @@
 """Sentences as CoNLL-U holds them. Every column stays as written until it is edited."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
-from morphdemo.core.morphemes import Morpheme, gloss_line, morpheme_line, parse_morphemes
+from morphdemo.core.morphemes import Morpheme, from_stored, to_stored
 from morphdemo.core.tags import BLANK, Tag, make_tag
 
-SEGMENTS, MORPHEME_GLOSSES = "MSeg", "MGloss"  # keys in MISC
+# Keys in MISC
+SEGMENTS = "MSeg"
+MORPHEME_GLOSSES = "MGloss"
+MORPHEME_CATEGORIES = "MPos"
+WORD_GLOSS = "Gloss"
+SUGGESTED = "Suggested"  # `Suggested=Yes`: the lemma and the tag are both guesses
+GUESSED = "Guessed"  # `Guessed=MSeg,MGloss`: any other tiers that are
+
+# Keys of comments
+REFERENCE = "reference"  # the sentence's name in the linguist's own file
+SPEAKER = "speaker"
+TIMES = "times"  # where it begins and ends in the recording, in milliseconds
+NOTE = "note"
+RECORDS = "records"  # which records of the linguist's own file it was read from, counting from 0
+TRANSLATION = "translation"  # in a language that is not named; otherwise `text_en`, `text_es` and so on
+_ENGLISH = ("text_en", "text[eng]")
+_TRANSLATION_KEY = re.compile(rf"{TRANSLATION}(_\S+)?|text_[a-z]{{2,3}}(-[\w-]+)?|text\[[a-z]{{2,3}}\]")
+
+
+class Tier(StrEnum):
+    """A part of a word's analysis that is guessed or reviewed apart from the others."""
+
+    LEMMA = "LEMMA"
+    TAG = "TAG"
+    MORPHEMES = SEGMENTS  # the morphemes' forms
+    GLOSSES = MORPHEME_GLOSSES  # the morphemes' glosses
+    WORD_GLOSS = WORD_GLOSS
+
+
+_LABEL_TIERS = frozenset({Tier.LEMMA, Tier.TAG})
 
 
 @dataclass(slots=True)
@@ -48,11 +79,71 @@ class Row:
 
     @property
     def morphemes(self) -> list[Morpheme]:
-        return parse_morphemes(self.note(SEGMENTS) or "", self.note(MORPHEME_GLOSSES) or "")
+        return list(from_stored(self.note(SEGMENTS) or "", self.note(MORPHEME_GLOSSES) or ""))
 
     def set_morphemes(self, morphemes: Sequence[Morpheme]) -> None:
-        self.set_note(SEGMENTS, morpheme_line(morphemes))
-        self.set_note(MORPHEME_GLOSSES, gloss_line(morphemes))
+        segmented, glossed = to_stored(tuple(morphemes))
+        if segmented != self.note(SEGMENTS):
+            self.set_note(MORPHEME_CATEGORIES, None)  # they were those of other morphemes
+        self.set_note(SEGMENTS, segmented)
+        self.set_note(MORPHEME_GLOSSES, glossed)
+
+    @property
+    def morpheme_categories(self) -> list[str]:
+        """Each morpheme's part of speech in the linguist's own words; none where the file had no such tier."""
+        return [piece.form for piece in from_stored(self.note(MORPHEME_CATEGORIES) or "", "")]
+
+    def set_morpheme_categories(self, categories: Sequence[str]) -> None:
+        self.set_note(MORPHEME_CATEGORIES, to_stored(tuple(map(Morpheme, categories)))[0])
+
+    @property
+    def gloss(self) -> str:
+        """The whole word's own gloss, such as `cats` beside the morphemes' `cat-PL`."""
+        return (self.note(WORD_GLOSS) or "").replace("\\p", "|")
+
+    def set_gloss(self, gloss: str) -> None:
+        self.set_note(WORD_GLOSS, " ".join(gloss.split()).replace("|", "\\p"))
+
+    @property
+    def category(self) -> str:
+        """The part of speech in the linguist's own words, such as `vt`. CoNLL-U calls it XPOS."""
+        return "" if self.xpos == BLANK else self.xpos
+
+    @property
+    def guessed(self) -> frozenset[Tier]:
+        """The tiers that no person has reviewed. They are never learnt from or scored against."""
+        if SUGGESTED not in self.misc and GUESSED not in self.misc:
+            return frozenset()
+        names = (self.note(GUESSED) or "").split(",")
+        tiers = frozenset(tier for tier in Tier if tier in names)
+        return tiers | _LABEL_TIERS if self.note(SUGGESTED) == "Yes" else tiers
+
+    def set_guessed(self, tiers: Iterable[Tier]) -> None:
+        guessed = set(tiers)
+        whole_label = guessed >= _LABEL_TIERS
+        others = guessed - _LABEL_TIERS if whole_label else guessed
+        self.set_note(SUGGESTED, "Yes" if whole_label else None)
+        self.set_note(GUESSED, ",".join(tier for tier in Tier if tier in others))
+
+    def without_guesses(self) -> "Row":
+        """A copy with the guessed tiers blank, or the row itself if it has none."""
+        guessed = self.guessed
+        if not guessed:
+            return self
+        row = replace(self)
+        if Tier.LEMMA in guessed:
+            row.lemma = BLANK
+        if Tier.TAG in guessed:
+            row.upos = BLANK
+            row.feats = BLANK
+        if Tier.WORD_GLOSS in guessed:
+            row.set_gloss("")
+        if Tier.MORPHEMES in guessed:
+            row.set_morphemes([morpheme._replace(form="") for morpheme in row.morphemes])
+        if Tier.GLOSSES in guessed:
+            row.set_morphemes([morpheme._replace(gloss="") for morpheme in row.morphemes])
+        row.set_guessed(())
+        return row
 
     @property
     def space_after(self) -> bool:
@@ -61,6 +152,8 @@ class Row:
 
 @dataclass(slots=True)
 class Sentence:
+    """Words, and comments that say everything else: translations, speaker, times and source."""
+
     rows: list[Row]
     comments: list[str] = field(default_factory=list)  # whole lines, `#` included
 
@@ -112,6 +205,50 @@ class Sentence:
             prefix = self._comment_prefix(key) or f"# {key} ="
             self.comments = _put(self.comments, prefix, value and f" {value}")
 
+    @property
+    def translations(self) -> dict[str, str]:
+        """Every translation under its comment's key, in the file's order."""
+        lines = (line[1:].partition("=") for line in self.comments)
+        pairs = ((key.strip(), value.strip()) for key, _, value in lines)
+        return {key: value for key, value in pairs if value and _TRANSLATION_KEY.fullmatch(key)}
+
+    @property
+    def translation_key(self) -> str:
+        """The comment that holds the main translation, or would: the English one, else the first."""
+        translations = self.translations
+        return next((key for key in (*_ENGLISH, *translations) if key in translations), _ENGLISH[0])
+
+    @property
+    def translation(self) -> str:
+        return self.comment(self.translation_key) or ""
+
+    def set_translation(self, translation: str) -> None:
+        self.set_comment(self.translation_key, " ".join(translation.split()))
+
+    @property
+    def reference(self) -> str:
+        """What a paper cites the sentence by."""
+        return self.comment(REFERENCE) or self.comment("sent_id") or ""
+
+    @property
+    def speaker(self) -> str:
+        return self.comment(SPEAKER) or ""
+
+    @property
+    def times(self) -> tuple[int, int] | None:
+        """Where the sentence begins and ends in its recording, in milliseconds."""
+        match = re.fullmatch(r"([0-9]{1,12}) ([0-9]{1,12})", self.comment(TIMES) or "")
+        return (int(match[1]), int(match[2])) if match else None
+
+    @property
+    def records(self) -> list[int]:
+        """Its place in the linguist's own file: several records after a join, and a shared one after a split."""
+        return [int(number) for number in re.findall(r"[0-9]{1,9}", self.comment(RECORDS) or "")]
+
+    def without_guesses(self) -> "Sentence":
+        """The sentence as people have reviewed it. It shares its unchanged rows with this one."""
+        return Sentence([row.without_guesses() for row in self.rows], self.comments)
+
     def copy(self) -> "Sentence":
         return Sentence([replace(row) for row in self.rows], list(self.comments))
 
@@ -123,3 +260,29 @@ def _put(items: list[str], prefix: str, value: str | None) -> list[str]:
 
 def from_forms(forms: list[str]) -> Sentence:
     return Sentence([Row(str(i), form) for i, form in enumerate(forms, 1)])
+
+
+def split_comments(sentence: Sentence) -> list[str]:
+    """The comments that the second part of a split sentence shares with the first."""
+    return [f"# {key} = {value}" for key in (REFERENCE, SPEAKER, TIMES, RECORDS) if (value := sentence.comment(key))]
+
+
+def joined_comments(first: Sentence, second: Sentence) -> list[str]:
+    """The comments of two sentences that are joined: translations and notes run on, and the times cover both."""
+    both = Sentence([], list(first.comments))
+    running_on = {"text", NOTE, *second.translations}
+    for line in second.comments:
+        key, _, value = (part.strip() for part in line[1:].partition("="))
+        before = both.comment(key)
+        if before and (key in running_on or key.startswith("text")):
+            both.set_comment(key, f"{before} {value}")
+        elif before and key == RECORDS:
+            both.set_comment(key, " ".join(map(str, sorted({*first.records, *second.records}))))
+        elif key == TIMES and first.times and second.times:
+            moments = first.times + second.times
+            both.set_comment(key, f"{min(moments)} {max(moments)}")
+        elif before and key in (REFERENCE, SPEAKER):
+            both.set_comment(key, ", ".join(dict.fromkeys([*before.split(", "), *value.split(", ")])))
+        elif key.split(" ")[0] not in ("sent_id", "newpar", "newdoc") and line not in both.comments:
+            both.comments.append(line)
+    return both.comments
