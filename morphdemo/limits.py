@@ -3,6 +3,8 @@
 from morphdemo.errors import UserError
 
 UPLOAD_MB = 100
+WHOLE_FILE_MB = 200  # unpacked, of a file that cannot be read as a stream
+LINE_LETTERS = 10_000_000  # raw text to tag has no such limit
 SENTENCE_WORDS = 2_000
 WORD_LETTERS = 2_000  # web treebanks hold long addresses
 LEMMA_LETTERS = 100

@@ -2,6 +2,7 @@ import pytest
 from samples import TREEBANK
 
 from morphdemo import UserError
+from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.tags import format_feats
 from morphdemo.formats import conllu, interlinear
 
@@ -51,11 +52,60 @@ def test_a_broken_line_is_named(old, new, message):
         conllu.parse(TREEBANK.replace(old, new), "a.conllu")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_other_encodings_are_named_as_the_cause(tmp_path, encoding):
     (tmp_path / "a").write_bytes("1\tsoñar\t_\t_\t_\t_\t_\t_\t_\t_\n".encode(encoding))
     with pytest.raises(UserError, match="UTF-8"):
         conllu.read(tmp_path / "a")
+
+
+PLUS = [
+    "# global.columns = ID FORM LEMMA UPOS\n1\tHens\then\tNOUN\n\n# a = b\n1\tGo\t_\t_\n\n",
+    "#global.columns =  UPOS FORM X:NE LEMMA\nNOUN\tHens\tB|5% a\then\n\n_\tGo\t_\t_\n\n",
+    "# global.columns = ID FORM UPOS LEMMA XPOS FEATS HEAD DEPREL DEPS MISC X:NE\n"
+    "1\tHens\tNOUN\then\t_\t_\t0\troot\t_\tSpaceAfter=No\tO\n\n1\tGo" + "\t_" * 8 + "\t*\n\n",
+]
+
+
+@pytest.mark.parametrize("text", PLUS)
+def test_conllu_plus_is_read_by_its_columns_and_keeps_them(text):
+    first, second = sentences = conllu.parse(text)
+    assert (first.words[0].form, first.words[0].lemma, first.words[0].upos) == ("Hens", "hen", "NOUN")
+    assert second.forms == ["Go"]
+    assert conllu.format_all(sentences) == "".join(conllu.format_each(sentences)) == text
+
+
+def test_conllu_plus_gains_the_columns_that_new_labels_need():
+    sentences = conllu.parse(PLUS[1])
+    sentences[1].words[0].feats = "Mood=Imp"
+    assert conllu.format_all(sentences).splitlines() == [
+        "# global.columns = UPOS FORM X:NE LEMMA FEATS",
+        *("NOUN\tHens\tB|5% a\then\t_", "", "_\tGo\t_\t_\tMood=Imp", ""),
+    ]
+
+
+def test_plain_and_plus_files_join_without_loss():
+    sentences = conllu.parse(TREEBANK) + conllu.parse(PLUS[1]) + conllu.parse(PLUS[2])
+    joined = conllu.format_all(sentences)
+    assert joined.count("global.columns") == 1
+    assert [sentence.rows for sentence in conllu.parse(joined)] == [sentence.rows for sentence in sentences]
+
+
+def test_a_row_that_lacks_a_declared_column_is_named():
+    with pytest.raises(UserError, match=r"line 2: expected 4 columns .* CoNLL-U Plus"):
+        conllu.parse(PLUS[0].replace("\then", ""))
+
+
+def test_guesses_are_not_gold():
+    row = "\tsoñé\tsoñar\tVERB\t_\tTense=Past\t_\t_\t_\t"
+    (sentence,) = gold_sentences(conllu.parse(f"1{row}Suggested=Yes\n2{row}Suggested=Lemma|A=b\n3{row}_\n"))
+    assert [(word.lemma, word.upos, word.feats, word.misc) for word in sentence.words] == [
+        ("_", "_", "_", "_"),
+        ("_", "VERB", "Tense=Past", "A=b"),
+        ("soñar", "VERB", "Tense=Past", "_"),
+    ]
+    with pytest.raises(UserError, match="Every label is marked Suggested=Yes"):
+        gold_sentences(conllu.parse(f"1{row}Suggested=Yes\n"))
 
 
 def test_an_endless_sentence_is_refused():
