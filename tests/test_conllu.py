@@ -98,7 +98,7 @@ def test_a_row_that_lacks_a_declared_column_is_named():
 
 def test_guesses_are_not_gold():
     row = "\tsoñé\tsoñar\tVERB\t_\tTense=Past\t_\t_\t_\t"
-    (sentence,) = gold_sentences(conllu.parse(f"1{row}Suggested=Yes\n2{row}Suggested=Lemma|A=b\n3{row}_\n"))
+    (sentence,) = gold_sentences(conllu.parse(f"1{row}Suggested=Yes\n2{row}Guessed=LEMMA|A=b\n3{row}_\n"))
     assert [(word.lemma, word.upos, word.feats, word.misc) for word in sentence.words] == [
         ("_", "_", "_", "_"),
         ("_", "VERB", "Tense=Past", "A=b"),
