@@ -22,7 +22,7 @@ _VALUES = {
         "Polite": "Infm:INFM Form:FORM",
         "Case": "Nom:NOM Acc:ACC Gen:GEN Dat:DAT Voc:VOC Loc:LOC Ins:INS Abl:ABL Abs:ABS Erg:ERG Par:PRT Ess:ESS "
         "Tra:TRANS Com:COM Abe:PRIV Ine:IN+ESS Ela:IN+ABL Ill:IN+ALL Ade:AT+ESS All:AT+ALL Sup:ON+ESS Del:ON+ABL "
-        "Sbl:ON+ALL Sub:ON+ALL Ter:TERM Ben:BEN Cau:PRP",
+        "Sbl:ON+ALL Sub:SUB+ESS Ter:TERM Ben:BEN Cau:PRP",
         "Person": "0:0 1:1 2:2 3:3 4:4",
         "Clusivity": "In:INCL Ex:EXCL",
         "Definite": "Ind:INDF Def:DEF Cons:PSSD",

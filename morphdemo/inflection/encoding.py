@@ -37,9 +37,9 @@ def nearest_hints(cell: str, known: Iterable[Entry]) -> list[Entry]:
     return sorted(others, key=lambda entry: len(features ^ feature_set(entry.cell)))[:HINTS]
 
 
-def symbols_of(lang: str, cell: str) -> list[str]:
+def symbols_of(lang: str, cell: str, as_spelt: Sequence[str] = ()) -> list[str]:
     """A cell's features as all languages share them, then as this one has them."""
-    features = meaning(cell)
+    features = [*meaning(";".join(tag for tag in cell.split(";") if tag not in as_spelt)), *as_spelt]
     return [*features, f"{lang} ", *(f"{lang} {feature}" for feature in features), f"{lang} ={cell}"]
 
 
@@ -67,7 +67,9 @@ class Vocabulary:
     def cell_ids(self, lang: str, cell: str) -> tuple[list[int], list[bool]]:
         """A cell's known symbols, and which of them stands for the cell as a whole."""
         if (lang, cell) not in self._cells:
-            known = [symbol for symbol in symbols_of(lang, cell) if symbol in self.symbol_ids]
+            # A stored model may have learnt a tag such as `PST+RMT` whole, where `meaning` takes it apart.
+            as_spelt = [t for t in cell.split(";") if t not in meaning(cell) and f"{lang} {t}" in self.symbol_ids]
+            known = [symbol for symbol in symbols_of(lang, cell, as_spelt) if symbol in self.symbol_ids]
             self._cells[lang, cell] = [self.symbol_ids[s] for s in known], [" =" in s for s in known]
         return self._cells[lang, cell]
 
