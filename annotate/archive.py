@@ -40,7 +40,7 @@ def export(project: Project, path: Path, models: Iterable[int] | None = None) ->
     """`models` are the versions to include; all of them by default."""
     with project.reading() as db:
         data = {table: db.query(f"SELECT * FROM {table} ORDER BY rowid") for table in ("records", "edits", "changes")}
-        index = {"format": FORMAT, "settings": db.settings(), **data}
+        index = {"format": FORMAT, "settings": db.settings().model_dump(), **data}
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_INDEX, json.dumps(index, ensure_ascii=False))
         for number in versions.numbers(project) if models is None else models:
@@ -72,8 +72,8 @@ def _read_records(archive: ZipFile, project: Project, rename: Workspace | None) 
         db.configure(
             **settings
             | {
-                "name": rename.unused_name(settings["name"]) if rename else settings["name"],
-                "relative": settings["relative"],
+                "name": rename.unused_name(settings.get("name")) if rename else settings.get("name"),
+                "relative": settings.get("relative"),
             }
         )
         for kind, key, author, raw in index["records"]:

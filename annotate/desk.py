@@ -8,6 +8,7 @@ from annotate import engines, ordering
 from annotate.draft import GLOSS, Label, review_of
 from annotate.editing import translation_key
 from annotate.project import Project, draft_of, progress
+from annotate.settings import Settings
 from annotate.store import SENTENCE, Store, seen_by
 from annotate.suggestions import remembered_gloss, suggest
 from morphdemo.core.sentences import Sentence
@@ -32,7 +33,7 @@ class Desk:
     library: Library
 
     @cached_property
-    def settings(self) -> Json:
+    def settings(self) -> Settings:
         return self.project.settings()
 
     @cached_property

@@ -37,9 +37,7 @@ def read_sentences(
 
 def add_text(desk: Desk, lines: Iterable[str], source: str, layout: Layout, keep_labels: bool = True) -> int:
     tokenizer = engines.tokenizer(desk.project, desk.settings, desk.library)
-    return desk.project.add_sentences(
-        read_sentences(lines, source, tokenizer, desk.settings["lang"], layout), keep_labels
-    )
+    return desk.project.add_sentences(read_sentences(lines, source, tokenizer, desk.settings.lang, layout), keep_labels)
 
 
 def _drafts(desk: Desk, unreviewed: str, only_mine: bool) -> list[Draft]:

@@ -14,7 +14,6 @@ from annotate import versions
 from annotate.desk import Desk
 from annotate.ordering import USEFUL
 from annotate.project import Project
-from annotate.store import Store
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
@@ -43,10 +42,6 @@ class Job:
     @property
     def active(self) -> bool:
         return self.state in (WAITING, RUNNING)
-
-
-def _finished(db: Store) -> int:
-    return int(db.query("SELECT count(DISTINCT key) FROM sentences WHERE reviewed = words AND NOT left_out")[0][0])
 
 
 class Jobs:
@@ -84,8 +79,8 @@ class Jobs:
     def refresh_if_due(self, project: Project, changed: bool = False) -> None:
         """Retrain the suggestions when a few more sentences are finished, or when labels have `changed` in bulk."""
         with project.reading() as db:
-            done = _finished(db)
-            learnt = db.settings().get("learnt", 0)
+            done = db.finished_sentences()
+            learnt = db.settings().learnt.get(TAGGER, 0)
         due = done and (changed or refresh_due(done, learnt))
         with self._changed:
             if due and len(self._queue) < limits.QUEUED_JOBS and not any(job.project == project for job in self._queue):
@@ -119,7 +114,7 @@ class Jobs:
 
     def _run(self, job: Job, out: Path) -> None:
         with job.project.reading() as db:
-            done = _finished(db)
+            done = db.finished_sentences()
         order = {"project": str(job.project.folder), "out": str(out), "tasks": job.tasks, "refresh": job.refresh}
         order |= {"library": [(m.name, str(m.folder)) for m in self.library.models], "most": self.most_sentences}
         with self._changed:
@@ -141,7 +136,7 @@ class Jobs:
             raise UserError("Training stopped unexpectedly. Your annotations and earlier models are untouched.")
         if job.active and job.refresh:
             versions.set_draft(job.project, out)
-            job.project.configure(learnt=done)
+            job.project.configure(learnt={TAGGER: done})
             Desk(job.project, "", self.library).following(None, USEFUL)  # loads it before anyone has to wait
         if job.active:
             job.state = DONE
@@ -152,12 +147,13 @@ class Jobs:
         if "update" in message:
             job.updates.append(message["update"])
         elif "curve" in message:
-            job.project.configure(**{f"curve {job.version} {message['task']}": message["curve"]})
+            curve = {f"{job.version} {message['task']}": message["curve"]}
+            job.project.configure(curves=job.project.settings().curves | curve)
         elif job.active:
             number, settings = versions.add(job.project, out), job.project.settings()
             for task in message["trained"]:
                 old = versions.in_use(job.project, settings, task)
-                first = not old and settings["lang"] not in self.library.languages(task)  # it replaces nothing
+                first = not old and settings.lang not in self.library.languages(task)  # it replaces nothing
                 new = versions.version(job.project, number).config[task]
                 if not first and (reason := versions.worse_than(new, old.config[task] if old else None)):
                     job.messages.append(f"The new {task} is kept as version {number} but is not in use: {reason}.")
@@ -165,5 +161,5 @@ class Jobs:
                     versions.use(job.project, number, [task])
                     job.messages.append(f"The new {task}, version {number}, is now in use.")
             if TAGGER in message["trained"]:
-                job.project.configure(learnt=done)
+                job.project.configure(learnt={TAGGER: done})
             job.version = number

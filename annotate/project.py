@@ -12,6 +12,7 @@ from pathlib import Path
 
 from annotate import store
 from annotate.draft import SUGGESTED, Draft, Flags, Label
+from annotate.settings import Settings
 from annotate.store import EVERYONE, SENTENCE, Conflict, NotSaved, Store, seen_by
 from morphdemo import limits
 from morphdemo.core import languages
@@ -58,8 +59,7 @@ class Project:
     def writing(self) -> AbstractContextManager[Store]:
         return store.transaction(self.folder / _FILE, write=True)
 
-    def settings(self) -> Json:
-        """`name`, `lang`, `language`, `relative`, `archived`, `revision`, and the version of each model in use."""
+    def settings(self) -> Settings:
         with self.reading() as db:
             return db.settings()
 
@@ -112,7 +112,7 @@ class Workspace:
             raise Missing("Choose a project first, or start one in the Annotate tab.")
         return Project(folder)
 
-    def projects(self) -> dict[Project, Json]:
+    def projects(self) -> dict[Project, Settings]:
         """Each project with its settings. One that cannot be read is listed with the reason as its name."""
         found = {}
         for path in self.folder.glob(f"projects/[0-9a-f]*/{_FILE}"):
@@ -120,8 +120,8 @@ class Workspace:
             try:
                 found[project] = project.settings()
             except (UserError, sqlite3.DatabaseError) as error:
-                found[project] = {"name": f"{project.id}: {error}", "unreadable": True}
-        return dict(sorted(found.items(), key=lambda item: item[1]["name"].casefold()))
+                found[project] = Settings(name=f"{project.id}: {error}")
+        return dict(sorted(found.items(), key=lambda item: item[1].name.casefold()))
 
     @contextmanager
     def building(self, id_: str | None = None) -> Iterator[Project]:
@@ -139,7 +139,7 @@ class Workspace:
             raise NotSaved(f"The project could not be saved: {getattr(error, 'strerror', None) or error}.") from error
 
     def unused_name(self, name: str) -> str:
-        taken = {settings["name"] for settings in self.projects().values()}
+        taken = {settings.name for settings in self.projects().values()}
         return next(one for one in (name, *(f"{name} {n}" for n in range(2, len(taken) + 3))) if one not in taken)
 
     def create(

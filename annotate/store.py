@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from annotate.draft import GLOSS, Draft, review_of
+from annotate.settings import Settings
 from morphdemo.core.spelling import word_key
 from morphdemo.errors import UserError
-from morphdemo.formats.files import Json
 
 FORMAT = 1
 # Kinds of record. A sentence's record with no author is the text as it was added.
@@ -70,8 +70,18 @@ class Store:
     def query(self, sql: str, **values: object) -> list[Any]:
         return self.db.execute(sql, values).fetchall()
 
-    def settings(self) -> Json:
-        return {name: json.loads(value) for name, value in self.query("SELECT * FROM settings")}
+    def settings(self) -> Settings:
+        stored = {name: json.loads(value) for name, value in self.query("SELECT * FROM settings")}
+        stored.setdefault("in_use", {task: stored[task] for task in ("tagger", "inflector") if stored.get(task)})
+        if not isinstance(stored.get("learnt", {}), dict):
+            stored["learnt"] = {"tagger": stored["learnt"]}
+        return Settings(**{name: value for name, value in stored.items() if name in Settings.model_fields})
+
+    def finished_sentences(self) -> int:
+        """How many sentences somebody has finished."""
+        return int(
+            self.query("SELECT count(DISTINCT key) FROM sentences WHERE reviewed = words AND NOT left_out")[0][0]
+        )
 
     def configure(self, **values: object) -> None:
         self.db.executemany("REPLACE INTO settings VALUES (?, ?)", [(k, json.dumps(v)) for k, v in values.items()])
@@ -189,7 +199,7 @@ def transaction(path: Path, write: bool = False) -> Iterator[Store]:
             store = Store(db)
             yield store
             if write:
-                store.configure(revision=store.settings().get("revision", 0) + 1)
+                store.configure(revision=store.settings().revision + 1)
             db.execute("COMMIT")
     except sqlite3.OperationalError as error:
         raise NotSaved(f"The project could not be {'saved' if write else 'read'}: {error}.") from error

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from annotate.project import Project
+from annotate.settings import Settings
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import CONFIG, Model
 from morphdemo.models.library import open_folder
 
-DRAFT = "draft"  # the settings key of the quickly refreshed tagger, which is no version
+DRAFT = "draft"  # the folder name of the quickly refreshed tagger, which is no version
 
 
 def models_folder(project: Project) -> Path:
@@ -29,20 +30,25 @@ def version(project: Project, number: object) -> Model:
     return open_folder(models_folder(project) / str(number), f"version {number}")
 
 
-def in_use(project: Project, settings: Json, task: str) -> Model | None:
-    number = settings.get(task)
+def in_use(project: Project, settings: Settings, task: str) -> Model | None:
+    number = settings.in_use.get(task)
     return version(project, number) if number in numbers(project) else None
 
 
-def draft(project: Project, settings: Json) -> Model | None:
-    folder = models_folder(project) / f"{DRAFT}-{int(settings.get(DRAFT) or 0)}"
+def draft(project: Project, settings: Settings) -> Model | None:
+    folder = models_folder(project) / f"{DRAFT}-{settings.drafts.get('tagger', 0)}"
     return open_folder(folder, "the project's latest corrections") if (folder / CONFIG).exists() else None
 
 
 def use(project: Project, number: int, tasks: Sequence[str]) -> None:
     """Put a version to work. The draft gives way to it until the next refresh."""
     present = [task for task in tasks if task in version(project, number).config]
-    project.configure(**dict.fromkeys(present, number), **({DRAFT: None} if "tagger" in present else {}))
+    with project.writing() as db:
+        settings = db.settings()
+        db.configure(
+            in_use=settings.in_use | dict.fromkeys(present, number),
+            drafts={task: draft for task, draft in settings.drafts.items() if task not in present},
+        )
 
 
 def add(project: Project, trained: Path) -> int:
@@ -55,7 +61,7 @@ def set_draft(project: Project, trained: Path) -> None:
     old = sorted(models_folder(project).glob(f"{DRAFT}-*"), key=lambda path: int(path.name.partition("-")[2]))
     number = int(old[-1].name.partition("-")[2]) + 1 if old else 1
     trained.rename(models_folder(project) / f"{DRAFT}-{number}")
-    project.configure(**{DRAFT: number})
+    project.configure(drafts={"tagger": number})
     for folder in old[:-1]:  # a request may still be reading the last one
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -54,7 +54,7 @@ def run(order: Json) -> None:
     current = versions.in_use(project, settings, TAGGER)
     if order["refresh"] and current and current.config[TAGGER]["size"] > _REFRESH_SENTENCES:
         library = Library([current])  # starting afresh from fewer sentences would be a step back
-    tuning = FineTuning(settings["lang"], settings["language"], library, settings["relative"], progress=_Reporter())
+    tuning = FineTuning(settings.lang, settings.language, library, settings.relative, progress=_Reporter())
     if order["refresh"]:
         save_part(out, *tuning.quick_tagger(sentences))
         return

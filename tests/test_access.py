@@ -103,4 +103,4 @@ def test_a_server_killed_during_training_leaves_no_half_model(start_app):
     app.start()
     assert not list(project.folder.glob("models/[0-9]*"))
     press(client(app), "Fine-tune", "Toyish", ["tagger"])
-    wait_until(lambda: project.settings().get("tagger") == 1)
+    wait_until(lambda: project.settings().in_use.get("tagger") == 1)

@@ -217,7 +217,7 @@ def test_a_whole_project_travels_as_one_file(project, workspace, tmp_path):
     label(project, 1, 1, VERB, "bea")
     archive.export(project, tmp_path / "p.zip")
     copy = archive.restore(workspace, tmp_path / "p.zip")
-    assert copy.settings()["name"] == "Galician 2"
+    assert copy.settings().name == "Galician 2"
     assert (export(copy), export(copy, "bea")) == (export(project), export(project, "bea"))
     assert step(copy)
     (tmp_path / "p.zip").write_bytes(b"junk")
@@ -296,7 +296,7 @@ def test_jobs_are_cancelled_versioned_and_rolled_back(workspace):
     for number in (1, 2):
         job = jobs.start(project, ["tagger"])
         wait_until(lambda job=job: not job.active)
-        assert (job.state, project.settings()["tagger"]) == (DONE, number)
+        assert (job.state, project.settings().in_use["tagger"]) == (DONE, number)
     versions.use(project, 1, ["tagger"])
     assert desk_of(project).engine.description == "version 1"
 

@@ -155,7 +155,7 @@ class AnnotateTab:
         tokenizer = library.find(TAGGER, guide)[0].tagger.tokenizers[guide] if guide else Tokenizer()
         sentences = exchange.read_sentences(*self.site.lines(visitor, text, file), tokenizer, lang, Layout(layout))
         project = visitor.workspace.create(language, name or "", relative_code, sentences, keep)
-        return project.settings()["name"], "", "", "", None
+        return project.settings().name, "", "", "", None
 
     def add(self, visitor: Visitor, name: str, text: str, file: str | None, layout: str, keep: bool) -> tuple[Any, ...]:
         desk = self.site.desk(visitor, self.site.project(visitor, name))
@@ -184,4 +184,4 @@ class AnnotateTab:
     def restore(self, visitor: Visitor, file: str) -> tuple[str, None]:
         project = archive.restore(visitor.workspace, self.site.access.own_upload(visitor, file))
         project.configure(archived=False)
-        return project.settings()["name"], None
+        return project.settings().name, None

@@ -161,7 +161,7 @@ def _results(project: Project, number: int) -> tuple[list[Json], dict[str, list[
         about = config[task]
         blocks += [{"heading": f"Version {number}: {task}"}, *_estimate(task, about)]
         if estimate := about.get("estimate"):
-            between = settings.get(f"curve {number} {task}", [])
+            between = settings.curves.get(f"{number} {task}", [])
             curves[f"{task} ({_UNITS[task]})"] = [
                 (0, estimate["accuracy_before"]),
                 *between,
@@ -173,7 +173,7 @@ def _results(project: Project, number: int) -> tuple[list[Json], dict[str, list[
             task,
             f"{about['size']:,} {_UNITS[task]}",
             f"{about['estimate']['accuracy']:.1%}" if about.get("estimate") else "",
-            "in use" * (settings.get(task) == n),
+            "in use" * (settings.in_use.get(task) == n),
         ]
         for n in reversed(versions.numbers(project))
         for task, about in versions.version(project, n).config.items()

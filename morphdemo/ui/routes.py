@@ -113,14 +113,14 @@ def _stamps(site: Site, visitor: Visitor, data: Json) -> Json:
     """What a browser needs to know whether its copy of each project is current."""
     projects = visitor.workspace.projects()
     stamps = {
-        p.id: {"revision": s.get("revision"), "models": [s.get(task) for task in TASKS]} for p, s in projects.items()
+        p.id: {"revision": s.revision, "models": [s.in_use.get(task) for task in TASKS]} for p, s in projects.items()
     }
     return {"visitor": visitor.key, "durable": site.access.durable, "projects": stamps}
 
 
 def _backup(site: Site, visitor: Visitor, data: Json) -> Json:
     project = visitor.workspace.get(data["project"])
-    in_use = {project.settings().get(task) for task in TASKS} if data["models"] else set()
+    in_use = {project.settings().in_use.get(task) for task in TASKS} if data["models"] else set()
     numbers = [number for number in versions.numbers(project) if number in in_use]
     return {"address": site.offer(visitor, "backup.zip", lambda path: archive.export(project, path, numbers))}
 

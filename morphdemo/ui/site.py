@@ -45,14 +45,14 @@ class Site:
 
     def project(self, visitor: Visitor, choice: str | None) -> Project:
         """A project by the name that the lists show, or by its id."""
-        named = {settings["name"]: project for project, settings in visitor.workspace.projects().items()}
+        named = {settings.name: project for project, settings in visitor.workspace.projects().items()}
         return named.get(choice) or visitor.workspace.get(choice)
 
     def desk(self, visitor: Visitor, project: Project) -> Desk:
         return Desk(project, visitor.author, self.library)
 
     def project_names(self, visitor: Visitor, archived: bool = False) -> list[str]:
-        return [s["name"] for s in visitor.workspace.projects().values() if bool(s.get("archived")) == archived]
+        return [s.name for s in visitor.workspace.projects().values() if s.archived == archived]
 
     def language_names(self, visitor: Visitor | None, task: str) -> list[str]:
         projects = [PROJECT + name for name in self.project_names(visitor)] if visitor else []
@@ -64,10 +64,7 @@ class Site:
             return self.project(visitor, choice.removeprefix(PROJECT))
         wanted, known = choice.strip().casefold(), self.library.languages(task)
         for project, settings in visitor.workspace.projects().items():
-            if (
-                wanted in (settings.get("lang"), settings.get("language", "?").casefold())
-                and settings["lang"] not in known
-            ):
+            if wanted in (settings.lang, settings.language.casefold()) and settings.lang not in known:
                 return project
         return None
 

@@ -79,7 +79,7 @@ def table(site: Site, visitor: Visitor, data: Json) -> Json:
         fitting = matching_cells(Tag(word["upos"], word["feats"]), paradigm.cells)
         spelt = [cell for cell in fitting if word_key(word["form"]) in map(word_key, paradigm.cells[cell].forms)]
         marked = next(iter(spelt + fitting), None)
-    borrowed = bool(project and engine and engine.lang != project.settings()["lang"])
+    borrowed = bool(project and engine and engine.lang != project.settings().lang)
     return {
         "lemma": paradigm.lemma,
         "pos": paradigm.pos,

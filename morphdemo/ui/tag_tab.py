@@ -97,7 +97,7 @@ class TagTab:
         if not language or language == DETECT:
             return Pipeline(self.site.library, None, Layout(layout)), None
         engine, project = self.site.engine(visitor, language, TAGGER)
-        if not engine or project and engine.lang != project.settings()["lang"]:
+        if not engine or project and engine.lang != project.settings().lang:
             raise UserError(
                 "This project has no tagger yet. Review a few of its sentences in Annotate, then fine-tune."
             )
