@@ -49,9 +49,9 @@ class AnnotateTab:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.project = gr.Dropdown(
-            [], label="Project", container=False, allow_custom_value=True, visible=False, elem_id="project"
+            [], label="Project", container=False, allow_custom_value=True, visible=False, elem_id="project-list"
         )
-        self.grid = view("grid")
+        self.grid = view("grid", "start")
         with gr.Accordion("Start a project", open=True, elem_id="start") as self.start:
             with gr.Row():
                 self.language = gr.Textbox(

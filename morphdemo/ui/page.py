@@ -7,21 +7,24 @@ import gradio as gr
 from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.ui.access import Visitor
+from morphdemo.ui.actions import Empty
 from morphdemo.ui.annotate_tab import AnnotateTab
 from morphdemo.ui.endpoints import add_endpoints
 from morphdemo.ui.finetune_tab import FinetuneTab
+from morphdemo.ui.masthead import masthead, session
 from morphdemo.ui.paradigms_tab import ParadigmsTab
 from morphdemo.ui.site import Site, on
 from morphdemo.ui.tag_tab import DETECT, TagTab
 
-_HEADER = "<h1>morphdemo</h1><p>A tagger and an inflector for your language, from about 100 sentences.</p>"
 _RESTORE = "async name => { await (await import('/morphdemo/static/keeper.js')).ready; return name; }"
 
 
 def build(site: Site) -> gr.Blocks:
     with gr.Blocks(title="morphdemo", fill_width=True, analytics_enabled=False, delete_cache=(3600, 3600)) as page:
-        gr.HTML(_HEADER, elem_id="masthead")
-        with gr.Tabs() as tabs:
+        with gr.Column(elem_id="shell"):
+            chosen_id = masthead()
+            tabs = gr.Tabs(elem_id="tabs")
+        with tabs:
             with gr.Tab("Tag", id="tag"):
                 tag = TagTab(site)
             with gr.Tab("Paradigms", id="paradigms"):
@@ -55,6 +58,13 @@ def build(site: Site) -> gr.Blocks:
             [annotate.project],
             lists,
         )
+
+        def follow(visitor: Visitor, id_: str, name: str | None) -> Any:
+            names = {project.name: project.id for project in session(site, visitor, Empty()).projects}
+            wanted = next((other for other in names if names[other] == id_), name)
+            return gr.skip() if wanted == name else open_project(visitor, wanted)
+
+        on([chosen_id.change], follow, [chosen_id, annotate.project], lists)
         chosen = on([finetune.project.select], open_project, [finetune.project], lists)
         on([finetune_tab.select, chosen.success, loaded.success], finetune.show, [finetune.project], finetune.outputs)
 
@@ -62,11 +72,11 @@ def build(site: Site) -> gr.Blocks:
             return *tables.open_word(visitor, word), gr.Tabs(selected="paradigms")
 
         def offer_project(visitor: Visitor, wanted: Json) -> tuple[Any, ...]:
-            return wanted["language"], gr.Accordion(open=True), gr.Tabs(selected="annotate")
+            return wanted.get("language", ""), gr.Accordion(open=True), gr.Tabs(selected="annotate")
 
         on([tag.result.paradigm], open_word, [], [tables.language, tables.lemma, tables.table, tabs], with_event=True)
         on(
-            [tag.result.project, tables.table.project],
+            [annotate.grid.start],
             offer_project,
             [],
             [annotate.language, annotate.start, tabs],

@@ -17,9 +17,11 @@ from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.models.library import Library, bundled, load_model
 from morphdemo.ui import charts
 from morphdemo.ui.access import Access, Guard, Mode
+from morphdemo.ui.actions import action_routes
 from morphdemo.ui.page import build
-from morphdemo.ui.routes import STATIC, routes
+from morphdemo.ui.routes import routes
 from morphdemo.ui.site import Site
+from morphdemo.ui.theme import STATIC, stylesheets, theme
 
 _BUCKET = Path("/data")  # where a Space's storage is usually mounted
 
@@ -57,9 +59,10 @@ def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int 
         server_port=port,
         auth=access.log_in if shared else None,
         auth_message="Type your own name, under which your work is kept, and the password that you were given.",
-        app_kwargs={"routes": routes(site), "middleware": [Middleware(Guard, access)]},
+        app_kwargs={"routes": [*action_routes(site), *routes(site)], "middleware": [Middleware(Guard, access)]},
         css_paths=STATIC / "style.css",
-        theme=gr.themes.Default(primary_hue="blue", font=["system-ui", "Noto Sans", "sans-serif"]),
+        head=stylesheets(),
+        theme=theme(),
         max_file_size=f"{limits.UPLOAD_MB}mb",
         footer_links=["api", "settings"],
         run_history=False,

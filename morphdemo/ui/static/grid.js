@@ -8,6 +8,7 @@ import * as outbox from "./outbox.js";
 import { DOUBTFUL, button, composing, copyButton, direction, fill, h, percent, post } from "./page.js";
 import { reviewPanels } from "./review.js";
 import { BLANK, Inventory, explain, parseFeats } from "./tags.js";
+import { onRequest, refreshProjects } from "./session.js";
 import { Worksheet } from "./worksheet.js";
 
 const MARKS = { accepted: "✓", corrected: "✎", imported: "✓" };
@@ -32,7 +33,8 @@ function card(word) {
   ];
 }
 
-export function mount(root) {
+export function mount(root, trigger) {
+  onRequest("annotate", ({ start }) => start && trigger("start", start));
   let project, sheet, inventory, letters, editor, review;
   let place = 0, loading = 0, busy = false;
   const saving = outbox.status();
@@ -236,6 +238,7 @@ export function mount(root) {
   return async (value) => {
     if (value?.project !== project) sheet = null;
     project = value?.project;
+    refreshProjects(project);
     if (!project) return fill(root);
     const open = (key, at) => go({ key }, at);
     review = reviewPanels(project, { open, changed: () => takeInventory().then(() => reload(false)) });

@@ -2,7 +2,8 @@
 // A paradigm table whose cells can be corrected from the keyboard.
 
 import * as outbox from "./outbox.js";
-import { DOUBTFUL, button, composing, copyButton, download, fill, h, noModel, percent, post } from "./page.js";
+import { DOUBTFUL, button, composing, copyButton, download, fill, h, percent, post } from "./page.js";
+import { noModel } from "./session.js";
 
 const NO_FORM = "—";
 const KEYS = "Type to correct a cell (two forms: a, b) · Enter accepts · a digit takes an alternative · – marks “no such form” · Delete withdraws";

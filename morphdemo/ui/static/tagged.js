@@ -1,7 +1,8 @@
 // @ts-nocheck
 // The Tag tab's interlinear view.
 
-import { DOUBTFUL, direction, fill, h, noModel, percent } from "./page.js";
+import { DOUBTFUL, direction, fill, h, percent } from "./page.js";
+import { noModel } from "./session.js";
 import { explain, formatFeats } from "./tags.js";
 
 const INFLECTING = ["NOUN", "VERB", "AUX", "ADJ"];

@@ -1,7 +1,9 @@
 // @ts-nocheck
 // Labels are [lemma, UPOS, FEATS], as in CoNLL-U.
 
-export const glossary = await (await fetch("/morphdemo/static/glossary.json")).json();
+import { GLOSSARY, describe } from "./glossary.js";
+
+export const glossary = { features: Object.fromEntries(GLOSSARY) };
 export const BLANK = "_";
 
 export const parseFeats = (feats) => new Map(feats === BLANK ? [] : feats.split("|").map((item) => item.split("=")));
@@ -15,13 +17,8 @@ export function formatFeats(features) {
 export const same = (a, b) => a.every((part, i) => part === b[i]);
 export const spell = (label) => label.filter((part) => part !== BLANK).join(" ").replaceAll("|", " ") || "(no label)";
 
-const entry = (name) => (Object.hasOwn(glossary.features, name) ? glossary.features[name] : null);
-
-export function explain(name, value) {
-  const found = entry(name.replace(/\[.*/, ""));
-  if (!found) return "";
-  return Object.hasOwn(found.values, value ?? "") ? `${found.about} ${value}: ${found.values[value]}.` : found.about;
-}
+const entry = (name) => glossary.features[name];
+export const explain = describe;
 
 // What can be typed: the project's own features and values first, then the rest of UD's.
 export class Inventory {
