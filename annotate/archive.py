@@ -13,10 +13,9 @@ from annotate.project import Project, Workspace, checked_name
 from annotate.store import CELLS, FORM, FORMAT, KINDS
 from morphdemo import limits
 from morphdemo.errors import UserError
-from morphdemo.models.checkpoint import KNOWN_FORMS, PUBLIC_FILES, Model
+from morphdemo.models.checkpoint import MODEL_FILES, Model
 
 _INDEX = "project.json"
-_MODEL_FILES = (*PUBLIC_FILES, KNOWN_FORMS)
 _DAMAGED = (
     BadZipFile,
     zlib.error,
@@ -31,7 +30,7 @@ _DAMAGED = (
 
 
 def write_model(archive: ZipFile, model: Model, prefix: str = "") -> None:
-    for name in _MODEL_FILES:
+    for name in MODEL_FILES:
         if (model.folder / name).exists():
             archive.write(model.folder / name, prefix + name)
 
@@ -57,7 +56,7 @@ def _open(path: Path) -> ZipFile:
 
 def _read_models(archive: ZipFile, project: Project) -> None:
     for name in archive.namelist():
-        if (match := re.fullmatch(r"models/([1-9]\d{0,5})/(.+)", name)) and match[2] in _MODEL_FILES:
+        if (match := re.fullmatch(r"models/([1-9]\d{0,5})/(.+)", name)) and match[2] in MODEL_FILES:
             folder = versions.models_folder(project) / match[1]
             folder.mkdir(parents=True, exist_ok=True)
             (folder / match[2]).write_bytes(archive.read(name))

@@ -7,8 +7,8 @@ from pathlib import Path
 from annotate.project import Project
 from annotate.settings import Settings
 from morphdemo.errors import UserError
-from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import CONFIG, Model
+from morphdemo.models.config import About
 from morphdemo.models.library import open_folder
 
 DRAFT = "draft"  # the folder name of the quickly refreshed tagger, which is no version
@@ -66,19 +66,19 @@ def set_draft(project: Project, trained: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def worse_than(new: Json, old: Json | None) -> str | None:
+def worse_than(new: About, old: About | None) -> str | None:
     """Why a new model should not replace the one in use, judged on items that neither estimate had trained on."""
-    estimate = new.get("estimate")
+    estimate = new.estimate
     if not estimate:
-        return "there was too little data to check it" if old is None or old.get("estimate") else None
-    theirs = ((old or {}).get("estimate") or {}).get("items", {})
-    if shared := estimate["items"].keys() & theirs.keys():
+        return "there was too little data to check it" if old is None or old.estimate else None
+    theirs = old.estimate.items if old and old.estimate else {}
+    if shared := estimate.items.keys() & theirs.keys():
         now, before = (
             sum(items[key][0] for key in shared) / max(sum(items[key][1] for key in shared), 1)
-            for items in (estimate["items"], theirs)
+            for items in (estimate.items, theirs)
         )
-    elif old and theirs:
-        now, before = estimate["accuracy"], old["estimate"]["accuracy"]
+    elif old and old.estimate:
+        now, before = estimate.accuracy, old.estimate.accuracy
     else:
-        now, before = estimate["accuracy"], estimate["accuracy_before"]
+        now, before = estimate.accuracy, estimate.accuracy_before
     return f"it scored {now:.1%} where the model in use scored {before:.1%}" if now < before else None

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -17,9 +18,10 @@ from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.learning.trainer import Update
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model, save_part
-from morphdemo.models.finetune import FineTuning
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model
 from morphdemo.models.library import Library
+from morphdemo.models.saving import save
+from morphdemo.training.finetune import FineTuning
 
 _REFRESH_SENTENCES = 400
 
@@ -52,22 +54,23 @@ def run(order: Json) -> None:
         )
     library = Library([Model(name, Path(folder)) for name, folder in order["library"]])
     current = versions.in_use(project, settings, TAGGER)
-    if order["refresh"] and current and current.config[TAGGER]["size"] > _REFRESH_SENTENCES:
+    if order["refresh"] and current and current.config[TAGGER].size > _REFRESH_SENTENCES:
         library = Library([current])  # starting afresh from fewer sentences would be a step back
     tuning = FineTuning(settings.lang, settings.language, library, settings.relative, progress=_Reporter())
     if order["refresh"]:
-        save_part(out, *tuning.quick_tagger(sentences))
+        save(out, tuning.quick(TAGGER, sentences))
         return
-    tasks = [task for task in order["tasks"] if (sentences if task == TAGGER else entries)]
+    examples: dict[str, Sequence[object]] = {TAGGER: sentences, INFLECTOR: entries}
+    tasks = [task for task in order["tasks"] if examples[task]]
     if not tasks:
         raise UserError(
             "There is nothing to learn from yet. Review some sentences in Annotate, or collect forms in Paradigms."
         )
     for task in tasks:
-        save_part(out, *(tuning.tagger(sentences) if task == TAGGER else tuning.inflector(entries)))
+        save(out, tuning.run(task, examples[task]))
     _say(trained=tasks)
     for task in tasks:  # the model is in use by now; the curve can follow
-        _say(task=task, curve=tuning.tagger_curve(sentences) if task == TAGGER else tuning.inflector_curve(entries))
+        _say(task=task, curve=tuning.curve(task, examples[task]))
 
 
 def _end_with_parent() -> None:

@@ -15,11 +15,12 @@ from annotate.ordering import TEXT, USEFUL
 from annotate.project import GOAL, OWNER, Workspace, new_key
 from benchmarks.common import Result, Run, show_by_language, start
 from morphdemo.core.spelling import word_key
-from morphdemo.models.checkpoint import TAGGER, save_part
-from morphdemo.models.finetune import FineTuning
+from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
+from morphdemo.models.saving import save
 from morphdemo.models.sources import TAGGING
 from morphdemo.tagging.scoring import evaluate
+from morphdemo.training.finetune import FineTuning
 
 # The app refreshes every three to five sentences; doing so less often here saves time and understates it.
 _REFRESHES = (3, 6, 10, 15, 22, 30, 40, 52, 65, 80, GOAL)
@@ -29,7 +30,7 @@ def simulate(run: Run, lang: str, order: str) -> Result:
     pool, library = run.sources.sentences(lang, "train")[:400], Library.of()
     random.Random(0).shuffle(pool)  # so that the text's order is a random one
     # The relative that a linguist would name: the source that fits a first few sentences best.
-    relative = FineTuning(lang, lang, library).nearest_source(pool[:10])
+    relative = FineTuning(lang, lang, library).nearest_source(TAGGER, pool[:10])
     unadapted, held_out = library.find(TAGGER, relative)[0].tagger, run.sources.sentences(lang, run.split)[:250]
     corrections: dict[str, Label] = {}
     words = wrong = wrong_before = 0
@@ -61,9 +62,9 @@ def simulate(run: Run, lang: str, order: str) -> Result:
                 )
                 reviewed = training_sentences(db, GOAL) if done in _REFRESHES else []
             if reviewed:
-                tagger, about = FineTuning(lang, lang, library, relative).quick_tagger(reviewed)
-                versions.set_draft(project, save_part(versions.models_folder(project) / "new", tagger, about).folder)
-                curve.append((words, evaluate(tagger, held_out, lang).tags))
+                trained = FineTuning(lang, lang, library, relative).quick(TAGGER, reviewed)
+                versions.set_draft(project, save(versions.models_folder(project) / "new", trained).folder)
+                curve.append((words, evaluate(trained.part, held_out, lang).tags))
     return {"to correct": wrong / words, "baseline": wrong_before / words, "curve": curve}
 
 

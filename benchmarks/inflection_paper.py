@@ -17,9 +17,9 @@ from morphdemo.inflection.scoring import answer, score
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.training import alphabet, decomposed
 from morphdemo.models.checkpoint import INFLECTOR
-from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library
 from morphdemo.models.sources import Sources
+from morphdemo.training.finetune import FineTuning
 
 # The paper's Table 3: by target and source, accuracy at 50 and at 200 forms.
 _PUBLISHED = {
@@ -65,7 +65,7 @@ def _tuned(run: Run, lang: str, source: str, entries: Sequence[Entry]) -> Inflec
     return (
         monolingual_inflector(lang, entries)
         if source == NONE
-        else FineTuning(lang, lang, _base(run, lang, source)).inflector(entries)[0]
+        else FineTuning(lang, lang, _base(run, lang, source)).run(INFLECTOR, entries).part
     )
 
 

@@ -33,7 +33,7 @@ def new_language(run: Run, lang: str) -> Result:
         model = morphdemo.finetune(lang, folder, sentences)
         seconds = time.perf_counter() - began
         scores = morphdemo.evaluate_sentences(run.sources.sentences(lang, run.split), model=model)
-    return _figures(scores) | {"seconds": seconds, "start": "{base}: {source}".format(**model.config[TAGGER])}
+    return _figures(scores) | {"seconds": seconds, "start": "{base}: {source}".format(**dict(model.config[TAGGER]))}
 
 
 def control(run: Run, lang: str) -> Result:

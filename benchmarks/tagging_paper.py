@@ -8,12 +8,12 @@ from benchmarks.common import Result, Run, show, show_by_language, start
 from benchmarks.controls import monolingual_tagger, small_base
 from benchmarks.curves import plot
 from morphdemo.models.checkpoint import TAGGER, Model
-from morphdemo.models.finetune import FineTuning
 from morphdemo.models.library import Library
 from morphdemo.tagging.network import ARCHITECTURES
 from morphdemo.tagging.pretraining import PRESETS, pretrain_network
 from morphdemo.tagging.scoring import evaluate
 from morphdemo.tagging.tagger import Tagger
+from morphdemo.training.finetune import FineTuning
 
 _FAMILIES = [names.split() for names in ("ca es fr it pt ro", "bg cs pl ru sk uk sl hr", "da nb nn sv is", "et fi hu")]
 RELATIVES = {lang: [other for other in family if other != lang] for family in _FAMILIES for lang in family}
@@ -45,7 +45,7 @@ def _score(run: Run, tagger: Tagger, lang: str) -> Result:
 
 
 def _tuned(run: Run, lang: str, size: int, base: Model) -> Result:
-    tagger, _ = FineTuning(lang, lang, Library([base])).tagger(run.sources.sentences(lang, "train")[:size])
+    tagger = FineTuning(lang, lang, Library([base])).run(TAGGER, run.sources.sentences(lang, "train")[:size]).part
     return _score(run, tagger, lang)
 
 

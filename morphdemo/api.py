@@ -1,25 +1,28 @@
 """The Python API, documented in docs/python.md. The command line and the tabs share the code under it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from morphdemo.core import languages
 from morphdemo.core.cells import Entry
+from morphdemo.core.dictionary import Lexeme
+from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.sentences import Sentence
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, paradigms
-from morphdemo.formats.files import Json, read_lines, split_lines
+from morphdemo.formats.files import read_lines, split_lines
 from morphdemo.formats.text import Layout
 from morphdemo.inflection import scoring as form_scoring
-from morphdemo.inflection.inflector import Filled, Inflector, Paradigm
+from morphdemo.inflection.inflector import Filled, Paradigm
 from morphdemo.learning.trainer import Progress, silent
-from morphdemo.models.checkpoint import INFLECTOR, Model, check_destination, keep_previous, save_part
-from morphdemo.models.finetune import FineTuning
+from morphdemo.models.checkpoint import CONFIG, Model
 from morphdemo.models.library import Library, load_model
 from morphdemo.models.pipeline import Pipeline
+from morphdemo.models.saving import check_destination, keep_previous, save
+from morphdemo.models.tasks import INFLECTOR, TAGGER, TASKS
 from morphdemo.tagging import scoring as tag_scoring
 from morphdemo.tagging.analysis import Tagged
-from morphdemo.tagging.tagger import Tagger
+from morphdemo.training.finetune import FineTuning
 
 ModelName = str | Path | Model | None
 Sentences = str | Path | Iterable[Sentence]
@@ -38,11 +41,18 @@ def _entries(source: Forms) -> list[Entry]:
     )
 
 
+def _layout(name: str) -> Layout:
+    try:
+        return Layout(name)
+    except ValueError:
+        raise UserError(f"The layout is one of {', '.join(Layout)}; not {name!r}.") from None
+
+
 def tag(
     text: str, lang: str | None = None, model: ModelName = None, layout: str = "prose", only_blank: bool = False
 ) -> list[Tagged]:
     """Tag raw text or CoNLL-U. Without `lang`, each sentence's language is identified."""
-    return list(Pipeline(Library.of(model), lang, Layout(layout), only_blank).run(split_lines(text)))
+    return list(Pipeline(Library.of(model), lang, _layout(layout), only_blank).run(split_lines(text)))
 
 
 def tag_file(
@@ -55,7 +65,7 @@ def tag_file(
 ) -> Iterator[Tagged]:
     """Tag a file of any size, or standard input, as a stream. It is faster without confidences."""
     file = Path(path) if path else None
-    pipeline = Pipeline(Library.of(model), lang, Layout(layout), only_blank, confidences)
+    pipeline = Pipeline(Library.of(model), lang, _layout(layout), only_blank, confidences)
     return pipeline.run(read_lines(file), file.name if file else "Standard input")
 
 
@@ -84,26 +94,54 @@ def finetune(
     base: ModelName = None,
     seed: int = 0,
     progress: Progress = silent,
+    *,
+    dictionary: Iterable[Lexeme] | None = None,
 ) -> Model:
-    """Adapt the tagger, the inflector or both to a language, and save them in the folder `out`."""
-    if sentences is None and forms is None:
-        raise UserError("Give --sentences (CoNLL-U), --forms (UniMorph) or both to learn from.")
+    """Adapt each task that is given examples to a language, and save the model in the folder `out`.
+
+    The folder keeps its other parts, and its dictionary unless a new one is given.
+    """
+    examples: dict[str, Sequence[object]] = {}
+    if sentences is not None:
+        examples[TAGGER] = _sentences(sentences)
+    if forms is not None:
+        examples[INFLECTOR] = _entries(forms)
+    return _finetune(lang, Path(out), examples, None if dictionary is None else list(dictionary), base, seed, progress)
+
+
+def _finetune(
+    lang: str,
+    folder: Path,
+    examples: Mapping[str, Sequence[object]],
+    dictionary: Sequence[Lexeme] | None,
+    base: ModelName,
+    seed: int,
+    progress: Progress,
+) -> Model:
+    is_model = (folder / CONFIG).exists()
+    if not examples and not (is_model and dictionary is not None):
+        options = " or ".join(task.option for task in TASKS.values())
+        raise UserError(f"Give {options} to learn from.")
     code, name = languages.identify(lang)
-    # Everything is read and checked before any time goes into training.
-    labelled, entries = None if sentences is None else _sentences(sentences), None if forms is None else _entries(forms)
-    tuning, folder = FineTuning(code, name, Library.of(base), seed=seed, progress=progress), Path(out)
+    tuning = FineTuning(code, name, Library.of(base), seed=seed, progress=progress)
+    # Everything is checked before any time goes into training.
+    for task, items in examples.items():
+        tuning.select(task, items)
     check_destination(folder, code)
-    parts: list[tuple[Tagger | Inflector, Json]] = [] if labelled is None else [tuning.tagger(labelled)]
-    parts += [] if entries is None else [tuning.inflector(entries)]
-    keep_previous(folder)
-    for part, about in parts:
-        save_part(folder, part, about)
+    if dictionary is None:
+        tuning.dictionary = load_model(folder).dictionary if is_model else ()
+    else:
+        tuning.dictionary = dictionary
+    parts = [tuning.run(task, items) for task, items in examples.items()]
+    if parts:
+        keep_previous(folder)
+    save(folder, *parts, dictionary=dictionary)
     return load_model(folder)
 
 
 def evaluate_sentences(gold: Sentences, lang: str | None = None, model: ModelName = None) -> tag_scoring.TagScores:
     """Score the tagger on a CoNLL-U file's own words."""
-    sentences = _sentences(gold)
+    sentences = gold_sentences(_sentences(gold))
     if not any(word.tag for sentence in sentences for word in sentence.words):
         raise UserError("The gold file has no labelled words.")
     tagged = Pipeline(Library.of(model), lang).run_sentences(sentence.copy() for sentence in sentences)

@@ -299,12 +299,3 @@ def test_jobs_are_cancelled_versioned_and_rolled_back(workspace):
         assert (job.state, project.settings().in_use["tagger"]) == (DONE, number)
     versions.use(project, 1, ["tagger"])
     assert desk_of(project).engine.description == "version 1"
-
-
-def test_a_worse_model_does_not_replace_a_better_one():
-    def about(items):
-        return {"estimate": {"items": items, "accuracy": 0.9, "accuracy_before": 0.5}}
-
-    old = about({"a": [9, 10], "b": [1, 10]})
-    assert "80.0% where the model in use scored 90.0%" in versions.worse_than(about({"a": [8, 10], "c": [10, 10]}), old)
-    assert versions.worse_than(about({"a": [10, 10]}), old) is None

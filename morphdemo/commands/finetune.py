@@ -22,11 +22,14 @@ def finetune(
 ) -> None:
     """Adapt the tagger, the inflector or both to a language."""
     from morphdemo.models.cards import describe_estimate
+    from morphdemo.models.tasks import INFLECTOR, TAGGER
 
     config = morphdemo.finetune(lang, out, sentences, forms, base, seed, progress_bars()).config
-    for task in ["tagger"] * bool(sentences) + ["inflector"] * bool(forms):
+    files = {TAGGER: sentences, INFLECTOR: forms}
+    for task in filter(files.get, files):
         about = config[task]
-        print(f"{task}: learnt from {about['size']:,} examples, starting from {about['base']} ({about['source']})")
-        if estimate := about["estimate"]:
-            print(f"{task}: accuracy on {estimate['held_out']} held out: {describe_estimate(estimate)}")
+        start = f", starting from {about.base} ({about.source})" if about.base else ""
+        print(f"{task}: learnt from {about.size:,} examples{start}")
+        if about.estimate:
+            print(f"{task}: accuracy on {about.estimate.held_out} held out: {describe_estimate(about.estimate)}")
     print(f"Use it with --model {out}")

@@ -30,9 +30,8 @@ def publish(
 @app.command()
 def models() -> None:
     """List the bundled models and their languages."""
-    from morphdemo.models.checkpoint import TASKS
     from morphdemo.models.library import bundled
 
     for name, model in bundled().items():
-        for task in TASKS:
+        for task in model.config:
             print(name, task, " ".join(model.languages(task)), sep="\t")

@@ -31,12 +31,13 @@ def pretrain(
     state: Annotated[Path | None, Option(help="Where to keep what a rerun resumes from. [default: OUT.state]")] = None,
 ) -> None:
     """Train a base model on source languages. Run it again to resume."""
-    from morphdemo.models.checkpoint import TASKS, check_destination
     from morphdemo.models.pretrain import Pretraining
+    from morphdemo.models.saving import check_destination
     from morphdemo.models.sources import Sources
+    from morphdemo.models.tasks import PRETRAINED
 
     check_destination(out)
     start, wanted = morphdemo.load_model(base) if base else None, sources.replace(",", " ").split()
     run = Pretraining(Sources(data), wanted, start, preset, architecture, steps, seed, state or Path(f"{out}.state"))
-    for name in TASKS if task == Task.both else [task.value]:
-        print(run.run(name, out, progress_bars()).config[name]["training"].partition(" Scores")[0], f"Saved in {out}.")
+    for name in PRETRAINED if task == Task.both else [task.value]:
+        print(run.run(name, out, progress_bars()).config[name].training.partition(" Scores")[0], f"Saved in {out}.")

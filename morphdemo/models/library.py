@@ -8,7 +8,8 @@ from pathlib import Path
 
 from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.models.checkpoint import CONFIG, TASKS, Model
+from morphdemo.models.checkpoint import CONFIG, Model
+from morphdemo.models.tasks import TASKS
 
 GENERAL = "general"
 
@@ -90,8 +91,7 @@ class Library:
                 return model, code
         if len(self.models) == 1:
             raise NoModel(f"The model {self.models[0].name} has no {task} for {name}. It has: {', '.join(known)}.")
-        flag = "--sentences" if task == TASKS[0] else "--forms"
         raise NoModel(
             f"There is no {task} for {name} yet. Start a project for it in the app's Annotate tab, "
-            f"or train one with: morphdemo finetune --lang {code} {flag} FILE --out DIR"
+            f"or train one with: morphdemo finetune --lang {code} {TASKS[task].option} FILE --out DIR"
         )

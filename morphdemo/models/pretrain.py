@@ -13,7 +13,9 @@ from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.training import alphabet, decomposed
 from morphdemo.learning.trainer import Progress, Schedule, Update, silent
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model, save_part
+from morphdemo.models.checkpoint import INFLECTOR, TAGGER, Model
+from morphdemo.models.config import About
+from morphdemo.models.saving import Trained, save
 from morphdemo.models.sources import INFLECTION, TAGGING, Sources
 from morphdemo.tagging import pretraining as tagging
 from morphdemo.tagging import scoring as tag_scoring
@@ -54,7 +56,7 @@ class Pretraining:
         self, task: str, folder: str, langs: Sequence[str], training: str, credits: list[Json], scores: Json
     ) -> Json:
         names = {row["lang"]: row["name"] for row in self.sources.table(folder, "languages.tsv")}
-        inherited = self.base.config[task]["credits"] if self.base else []
+        inherited = [credit.model_dump() for credit in self.base.config[task].credits] if self.base else []
         start = f"the model `{self.base.name}`" if self.base else "random weights"
         return {
             "languages": {lang: names.get(lang) or languages.identify(lang)[1] for lang in langs},
@@ -150,7 +152,7 @@ class Pretraining:
 
     def run(self, task: str, out: Path, progress: Progress = silent) -> Model:
         part, about = self.tagger(progress) if task == TAGGER else self.inflector(progress)
-        return save_part(out, part, about)
+        return save(out, Trained(task, part, About(**about)))
 
 
 _UNIMORPH = {

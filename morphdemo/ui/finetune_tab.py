@@ -13,6 +13,7 @@ from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.models.cards import describe_estimate
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER, TASKS
+from morphdemo.models.config import About
 from morphdemo.ui import charts
 from morphdemo.ui.access import Mode, Visitor
 from morphdemo.ui.site import Site, on, on_download, tell, view
@@ -79,7 +80,7 @@ class FinetuneTab:
         return self.show(visitor, name)
 
     def use(self, visitor: Visitor, name: str, number: str) -> list[Any]:
-        versions.use(self.site.project(visitor, name), _number(number), TASKS)
+        versions.use(self.site.project(visitor, name), _number(number), list(TASKS))
         tell(f"Version {number} is now in use.")
         return self.show(visitor, name, number)
 
@@ -160,19 +161,19 @@ def _results(project: Project, number: int) -> tuple[list[Json], dict[str, list[
     for task in (task for task in TASKS if task in config):
         about = config[task]
         blocks += [{"heading": f"Version {number}: {task}"}, *_estimate(task, about)]
-        if estimate := about.get("estimate"):
+        if estimate := about.estimate:
             between = settings.curves.get(f"{number} {task}", [])
             curves[f"{task} ({_UNITS[task]})"] = [
-                (0, estimate["accuracy_before"]),
+                (0, estimate.accuracy_before),
                 *between,
-                (estimate["trained_on"], estimate["accuracy"]),
+                (estimate.trained_on, estimate.accuracy),
             ]
     rows = [
         [
             n,
             task,
-            f"{about['size']:,} {_UNITS[task]}",
-            f"{about['estimate']['accuracy']:.1%}" if about.get("estimate") else "",
+            f"{about.size:,} {_UNITS[task]}",
+            f"{about.estimate.accuracy:.1%}" if about.estimate else "",
             "in use" * (settings.in_use.get(task) == n),
         ]
         for n in reversed(versions.numbers(project))
@@ -186,15 +187,15 @@ def _results(project: Project, number: int) -> tuple[list[Json], dict[str, list[
     ], curves
 
 
-def _estimate(task: str, about: Json) -> list[Json]:
-    unit, estimate = _UNITS[task], about.get("estimate")
-    learnt = f"Learnt from {about['size']:,} {unit}, starting from the nearest source, {about['source']}."
+def _estimate(task: str, about: About) -> list[Json]:
+    unit, estimate = _UNITS[task], about.estimate
+    learnt = f"Learnt from {about.size:,} {unit}, starting from the nearest source, {about.source}."
     if not estimate:
         return [{"text": f"{learnt} Accuracy can be estimated from five {unit} on."}]
-    before, after = estimate["before"], estimate["after"]
+    before, after = estimate.before, estimate.after
     summary = f"Accuracy: {describe_estimate(estimate)}."
     method = (
-        f"{learnt} Scored on {estimate['held_out']} {unit} that a trial run never saw; the model then learnt those too."
+        f"{learnt} Scored on {estimate.held_out} {unit} that a trial run never saw; the model then learnt those too."
     )
     blocks: list[Json] = [{"text": summary, "strong": True}, {"text": method}]
     if task == TAGGER:

@@ -1,0 +1,64 @@
+"""A tagger as JSON and tensors."""
+
+from dataclasses import asdict
+
+import torch
+
+from morphdemo.learning.storage import Stored, checked_sizes, pack, unpack_into
+from morphdemo.tagging.affix_model import AffixModel
+from morphdemo.tagging.lemmas import WordMemory
+from morphdemo.tagging.network import Sizes, TaggerNetwork
+from morphdemo.tagging.tagger import Tagger
+from morphdemo.tagging.vocabulary import Vocabulary, scheme_from_json, scheme_to_json
+from morphdemo.tokenizing.multiword import Rule
+from morphdemo.tokenizing.tokenizer import Tokenizer
+
+# The versions of the spelling, affix, word-memory and tokenizer hashes that stored weights may have been trained on.
+FEATURES = (1,)
+
+
+def save(tagger: Tagger) -> Stored:
+    vocabulary = tagger.network.vocabulary
+    tensors = pack(tagger.network.state_dict(), "network/")
+    for lang, tokenizer in tagger.tokenizers.items():
+        tensors[f"tokenizer/{lang}/features"] = torch.tensor(list(tokenizer.weights), dtype=torch.int32)
+        tensors[f"tokenizer/{lang}/weights"] = torch.tensor(list(tokenizer.weights.values()), dtype=torch.float16)
+    if tagger.affix_model:
+        tensors |= pack(tagger.affix_model.state_dict(), "affixes/")
+    tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
+    data = {
+        "sizes": asdict(tagger.network.sizes),
+        "vocabulary": asdict(vocabulary),
+        "schemes": {lang: scheme_to_json(scheme, vocabulary) for lang, scheme in tagger.schemes.items()},
+        "remembers_words": tagger.memory.has_words,
+        "multiword_rules": {lang: tokenizer.splitter.rules for lang, tokenizer in tagger.tokenizers.items()},
+    }
+    return Stored(data, tensors, features=FEATURES[-1])
+
+
+def _load_tokenizer(stored: Stored, lang: str) -> Tokenizer:
+    features = stored.tensors[f"tokenizer/{lang}/features"].tolist()
+    weights = stored.tensors[f"tokenizer/{lang}/weights"].tolist()
+    rules = (
+        Rule(prefix, suffix, tuple(words), unstress)
+        for prefix, suffix, words, unstress in stored.data["multiword_rules"][lang]
+    )
+    return Tokenizer(dict(zip(features, weights, strict=True)), rules)
+
+
+def load(stored: Stored) -> Tagger:
+    data = stored.data
+    vocabulary = Vocabulary(**data["vocabulary"])
+    network = TaggerNetwork(Sizes(**checked_sizes(data["sizes"])), vocabulary)
+    unpack_into(network, stored.tensors, "network/")
+    affix_model = None
+    if "affixes/rows" in stored.tensors:
+        affix_model = AffixModel(network.sizes.tag)
+        unpack_into(affix_model, stored.tensors, "affixes/")
+    return Tagger(
+        network,
+        schemes={lang: scheme_from_json(scheme, vocabulary) for lang, scheme in data["schemes"].items()},
+        tokenizers={lang: _load_tokenizer(stored, lang) for lang in data["multiword_rules"]},
+        memory=WordMemory(frozenset(stored.tensors["memory"].tolist()), data["remembers_words"]),
+        affix_model=affix_model,
+    )

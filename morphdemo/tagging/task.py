@@ -1,0 +1,109 @@
+"""Tagging as a task."""
+
+from collections.abc import Sequence
+
+from morphdemo import limits
+from morphdemo.core.guesses import gold_sentences
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.tags import BLANK
+from morphdemo.errors import UserError
+from morphdemo.learning.storage import Stored
+from morphdemo.learning.task import Base, Effort, Figure, Lesson, Scored, Table, Tally, Task
+from morphdemo.tagging import adaptation, scoring, storage
+from morphdemo.tagging.scoring import TagScores
+from morphdemo.tagging.tagger import Tagger
+from morphdemo.tagging.training import to_examples
+from morphdemo.tokenizing.tokenizer import Tokenizer
+
+_SETTINGS = {Effort.TRIAL: adaptation.TRIAL, Effort.FINAL: adaptation.FINAL, Effort.QUICK: adaptation.QUICK}
+_FIGURES = {
+    "words": Figure("words", ","),
+    "tags": Figure("tags"),
+    "upos": Figure("UPOS"),
+    "lemmas": Figure("lemmas"),
+    "f1": Figure("feature F1"),
+}
+_SENTENCES_TO_CHOOSE_A_SOURCE = 1_000
+_SENTENCES_TO_CHOOSE_A_TOKENIZER = 200
+
+
+def _adapt_tokenizer(base: Base[Tagger], lang: str, sentences: Sequence[Sentence]) -> Tokenizer:
+    start = base.part.tokenizers[base.source]
+    if base.source != lang:
+        # A relative's contractions help Galician; a stranger's would only cut words at random.
+        sample = sentences[:_SENTENCES_TO_CHOOSE_A_TOKENIZER]
+        start = min(Tokenizer(), start, key=lambda tokenizer: tokenizer.mistakes(sample))
+    return start.taught(sentences)
+
+
+class Tagging(Task[Sentence, Tagger, TagScores]):
+    """Parts of speech, features and lemmas, learnt from labelled sentences."""
+
+    name = "tagger"
+    unit = "sentences"
+    counted = "words"
+    option = "--sentences"
+    most_items = limits.TRAINING_SENTENCES
+    most_held_out = 200
+    scores_type = TagScores
+    figures = _FIGURES
+    features = storage.FEATURES
+
+    def select(self, items: Sequence[Sentence]) -> list[Sentence]:
+        labelled = [sentence for sentence in gold_sentences(items) if any(word.tag for word in sentence.words)]
+        if not labelled:
+            raise UserError("No word has a part of speech (UPOS), so there is nothing to learn from.")
+        return labelled
+
+    def identity(self, item: Sentence) -> str:
+        return " ".join(item.forms)
+
+    def source_fits(self, base: Tagger, items: Sequence[Sentence], sources: Sequence[str]) -> dict[str, float]:
+        return adaptation.source_fits(base, to_examples(items[:_SENTENCES_TO_CHOOSE_A_SOURCE]), sources)
+
+    def adapt(self, lesson: Lesson[Sentence, Tagger]) -> Tagger:
+        assert lesson.base
+        tagger = adaptation.adapt(
+            lesson.base.part,
+            lesson.base.source,
+            lesson.lang,
+            to_examples(lesson.items),
+            _SETTINGS[lesson.effort],
+            lesson.seed,
+            lesson.stage,
+            lesson.progress,
+            lesson.trial,
+        )
+        if lesson.effort != Effort.TRIAL:  # a trial is scored on the gold words
+            tagger.tokenizers[lesson.lang] = _adapt_tokenizer(lesson.base, lesson.lang, lesson.items)
+        return tagger
+
+    def calibrate(self, part: Tagger, lang: str, unseen: Sequence[Sentence]) -> None:
+        scoring.calibrate(part, unseen, lang)
+
+    def score(self, part: Tagger, lang: str, gold: Sequence[Sentence]) -> Scored[TagScores]:
+        analysed = part.analyse([sentence.forms for sentence in gold], lang)
+        tallies = {}
+        for sentence, analyses in zip(gold, analysed, strict=True):
+            pairs = zip(sentence.words, analyses, strict=True)
+            right = [word.tag == analysis.tag for word, analysis in pairs if word.tag]
+            tallies[self.identity(sentence)] = Tally(sum(right), len(right))
+        scores = scoring.score(gold, analysed)
+        return Scored(scores.tags, scores, tallies)
+
+    def details(self, before: TagScores, after: TagScores) -> list[Table]:
+        features = [
+            ["Part of speech" if name == "POS" else name, f"{before.feature_f1.get(name, 0):.0%}", f"{f1:.0%}"]
+            for name, f1 in after.feature_f1.items()
+        ]
+        confusions = [["none" if value == BLANK else str(value) for value in row] for row in after.confusions]
+        return [
+            [["F1 by feature", "before", "after"], *features],
+            [["commonest confusions", "yours", "the model's", "times"], *confusions],
+        ]
+
+    def save(self, part: Tagger) -> Stored:
+        return storage.save(part)
+
+    def load(self, stored: Stored) -> Tagger:
+        return storage.load(stored)

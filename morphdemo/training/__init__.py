@@ -1,0 +1,1 @@
+"""The drivers that train any task: fine-tuning and pretraining."""
