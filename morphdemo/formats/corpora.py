@@ -1,0 +1,236 @@
+"""The table of formats for texts: recognising a file, reading it, writing a new one, and writing back into it.
+
+A format's module is imported when it is first needed, so that no command starts slowly for its sake.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from morphdemo.core.sentences import RECORDS, Sentence
+from morphdemo.core.texts import Text
+from morphdemo.errors import UserError
+from morphdemo.formats import conllu, files
+from morphdemo.formats.glossed import revisions
+from morphdemo.formats.glossed.records import Document, FileTier, ReadOptions, Record, Role, Source, no_words
+from morphdemo.formats.glossed.sentences import to_sentence
+from morphdemo.formats.recognition import HEAD_LINES, Structure, describe_structure
+
+__all__ = ["ReadOptions", "Role", "Source", "describe_structure"]
+
+_HEAD_BYTES = 2**16
+_INNER_COLON = re.compile(r"[^\W\d]:[^\W\d]")
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    suffix: str
+    module: str = ""
+    document: str = ""  # the module's class for an open file
+    writer: str = "write"
+
+    def open(self, source: Source, options: ReadOptions) -> Document[Any]:
+        return getattr(import_module(f"morphdemo.formats.{self.module}"), self.document)(source, options)
+
+
+CONLLU = Format("conllu", "CoNLL-U", ".conllu")
+FORMATS = {
+    format_.name: format_
+    for format_ in (
+        CONLLU,
+        Format("flextext", "FLEx interlinear", ".flextext", "flex", "Flextext"),
+        Format("eaf", "ELAN", ".eaf", "elan", "Elan"),
+        Format("toolbox", "Toolbox or other backslash text", ".txt", "toolbox", "Toolbox"),
+        Format("cldf", "CLDF examples", ".csv", "sheets", "Sheet", "write_cldf"),
+        Format("csv", "Spreadsheet (CSV)", ".csv", "sheets", "Sheet", "write_csv"),
+        Format("xlsx", "Spreadsheet (xlsx)", ".xlsx", "sheets", "Sheet", "write_xlsx"),
+    )
+}
+_XML_ROOTS = {"document": "flextext", "ANNOTATION_DOCUMENT": "eaf"}
+_AS_GUESSED = ReadOptions()
+
+
+@dataclass
+class Corpus:
+    """What was read from one file."""
+
+    format: Format
+    texts: list[Text]
+    tiers: list[FileTier]  # each with its role, guessed or chosen
+    has_room_for_marks: bool = True  # false of the shared task's layout, whose markers are fixed
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for text in self.texts for sentence in text.sentences]
+
+
+def first_lines(source: Source) -> list[str]:
+    """Enough of a file to recognise it by, whatever its encoding."""
+    return files.split_lines(webencodings.decode(source.data[:_HEAD_BYTES], "utf-8")[0])[: 20 * HEAD_LINES]
+
+
+def xml_root(lines: Sequence[str]) -> str:
+    match = re.search(r"<([A-Za-z][\w:.-]*)", re.sub(r"(?s)<!--.*?-->", "", "\n".join(lines)))
+    return match[1] if match else ""
+
+
+def recognise(source: Source) -> Format | None:
+    """A file's format, by its content. None for plain text."""
+    if source.data.startswith(b"PK\x03\x04"):
+        return FORMATS["xlsx"]
+    lines = first_lines(source)
+    if source.suffix == CONLLU.suffix or conllu.looks_like_conllu(lines) and _starts_with_word(lines):
+        return CONLLU
+    structure = describe_structure(lines)
+    if structure == Structure.XML:
+        root = xml_root(lines)
+        if root not in _XML_ROOTS:
+            kind = "a dictionary, not a text" if root == "lift" else f"XML (<{root}>), but not from FLEx or ELAN"
+            raise UserError(f"{source.name} is {kind}.")
+        return FORMATS[_XML_ROOTS[root]]
+    if structure == Structure.BACKSLASH:
+        return FORMATS["toolbox"]
+    if structure == Structure.TABLE or source.suffix in (".csv", ".tsv"):
+        return FORMATS["cldf" if "Primary_Text" in "".join(lines[:1]) else "csv"]
+    return None
+
+
+def _starts_with_word(lines: Iterable[str]) -> bool:
+    """A spreadsheet's first row is its heading."""
+    return next((line for line in lines if line.strip() and not line.startswith("#")), "").startswith(("0.", "1"))
+
+
+def _format_of(source: Source) -> Format:
+    if format_ := recognise(source):
+        return format_
+    titles = ", ".join(format_.title for format_ in FORMATS.values())
+    raise UserError(f"{source.name} is plain text, with no tiers. The formats that have them are: {titles}.")
+
+
+class _Reader:
+    """Turns an open file's records into sentences."""
+
+    def __init__(self, format_: Format, source: Source, options: ReadOptions) -> None:
+        self.document = format_.open(source, options)
+        words = (word.form for _, record, _ in islice(self.document.records(), 300) for word in record.words)
+        self._colon_is_letter = any(map(_INNER_COLON.search, words))
+
+    def sentence(self, number: int, record: Record, place: object) -> Sentence:
+        try:
+            return to_sentence(record, number, self.document.attaches_punctuation, self._colon_is_letter)
+        except UserError as error:
+            raise UserError(f"{self.document.where(place)}: {error}") from None
+
+    def texts(self, title: str, most: int | None) -> list[Text]:
+        texts: list[Text] = []
+        current = None
+        worded = ((number, *found) for number, found in enumerate(self.document.records()) if found[1].words)
+        for number, heading, record, place in islice(worded, most):
+            if heading != current:
+                texts.append(Text(heading.title or title, [], heading.recording, heading.writing_system))
+                current = heading
+            texts[-1].sentences.append(self.sentence(number, record, place))
+        return texts
+
+
+def _read_conllu(source: Source, options: ReadOptions) -> Iterator[Sentence]:
+    return conllu.parse_lines(files.split_lines(files.decode(source.data, source.name, options.encoding)), source.name)
+
+
+def preview(source: Source, options: ReadOptions = _AS_GUESSED, most: int | None = 3) -> Corpus:
+    """A file's tiers and its first sentences. There may be none, if the roles are wrong."""
+    format_ = _format_of(source)
+    if format_ == CONLLU:
+        return Corpus(format_, [Text(source.stem, list(islice(_read_conllu(source, options), most)))], [])
+    reader = _Reader(format_, source, options)
+    return Corpus(format_, reader.texts(source.stem, most), reader.document.tiers, reader.document.has_room_for_marks)
+
+
+def read(source: Source, options: ReadOptions = _AS_GUESSED) -> Corpus:
+    """All of a file, or a `UserError` that names the place of its fault."""
+    corpus = preview(source, options, None)
+    if not corpus.texts:
+        raise no_words(source, corpus.tiers)
+    return corpus
+
+
+def check_tier_names(options: ReadOptions, corpora: Iterable[Corpus]) -> None:
+    """A misspelt name must not pass for a choice."""
+    names = [tier.name for corpus in corpora for tier in corpus.tiers]
+    for name in options.roles:
+        if name.removeprefix("\\") not in names:
+            raise UserError(f"There is no tier named {name}. The tiers are: {', '.join(dict.fromkeys(names)) or 'none'}.")
+
+
+def read_sentences(path: Path | None, options: ReadOptions = _AS_GUESSED) -> list[Sentence]:
+    """The sentences of a file in any format, or of standard input for None."""
+    corpus = read(Source.open(path), options)
+    check_tier_names(options, [corpus])
+    return corpus.sentences
+
+
+def write(texts: Sequence[Text], name: str) -> bytes:
+    """A new file in the format of that name."""
+    format_ = FORMATS[name]
+    if format_ == CONLLU:
+        return conllu.format_all(_as_treebank(texts)).encode()
+    return getattr(import_module(f"morphdemo.formats.{format_.module}"), format_.writer)(texts)
+
+
+def _as_treebank(texts: Sequence[Text]) -> Iterator[Sentence]:
+    """Sentences from other formats get the ids that CoNLL-U asks for, and their texts' titles."""
+    for text_number, text in enumerate(texts, 1):
+        for number, sentence in enumerate(text.sentences, 1):
+            if sentence.records:
+                sentence = Sentence(sentence.rows, list(sentence.comments))
+                sentence.set_comment(RECORDS, None)
+                if not sentence.comment("sent_id"):
+                    sentence.comments.insert(0, f"# sent_id = {text_number}-{number}")
+                if number == 1:
+                    sentence.comments.insert(0, f"# newdoc id = {text.title}")
+            yield sentence
+
+
+def write_back(source: Source, sentences: Sequence[Sentence], options: ReadOptions = _AS_GUESSED) -> bytes:
+    """The user's own file, with whatever has changed in the sentences that were read from it.
+
+    A record whose sentence is not given stays as it is.
+    """
+    format_ = _format_of(source)
+    if format_ == CONLLU:
+        return conllu.format_all(sentences).encode()
+    reader = _Reader(format_, source, options)
+    document = reader.document
+    has_categories = any(tier.role == Role.MORPHEME_POS for tier in document.tiers)
+    categories = revisions.usual_categories(record for _, record, _ in document.records()) if has_categories else {}
+    reviser = revisions.Reviser(document.attaches_punctuation, document.translation_keys(), categories)
+    records = enumerate(document.records())
+    changed = False
+    for numbers, edited in revisions.stretches(sentences):
+        found = [(number, record, place) for number, (_, record, place) in _take(records, numbers) if record.words]
+        as_read = [reader.sentence(*item) for item in found]
+        if not found or as_read == edited:
+            continue
+        old = [record for _, record, _ in found]
+        for (_, _, place), revision in zip(found, reviser.revisions(old, as_read, edited), strict=True):
+            if revision.new != revision.old:
+                document.revise(place, revision)
+                changed = True
+    return document.to_bytes() if changed else source.data
+
+
+def _take(numbered: Iterator[tuple[int, Any]], wanted: Sequence[int]) -> Iterator[tuple[int, Any]]:
+    """Read on up to the last wanted number."""
+    for number, item in numbered:
+        if number in wanted:
+            yield number, item
+        if number >= wanted[-1]:
+            return

@@ -1,0 +1,1 @@
+"""What the formats for glossed text share: records, tiers and their roles, and aligned lines."""

@@ -1,0 +1,168 @@
+"""Between a file's records and the app's sentences, whose punctuation marks are words of their own."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from morphdemo import limits
+from morphdemo.core.morphemes import Morpheme
+from morphdemo.core.sentences import NOTE, RECORDS, REFERENCE, SPEAKER, TIMES, Row, Sentence
+from morphdemo.core.spelling import compose
+from morphdemo.core.tags import BLANK
+from morphdemo.formats import conllu
+from morphdemo.formats.glossed.alignment import is_punctuation
+from morphdemo.formats.glossed.morphs import edges
+from morphdemo.formats.glossed.records import Record, Word, one_line
+
+TRANSCRIPTION = "transcription"  # the comment for running text that is not spelt as its words are
+# Apostrophes and hyphens are letters in many orthographies. So is the colon in some, which each file has to show.
+PUNCTUATION = '.,;!?…"“”„«»‹›()[]{}¿¡。、，！？؟،؛।॥።፣'
+_OPENING = "“„«‹([{¿¡‘"
+_RUN = re.compile(r"(.)\1*")
+_NO_SPACE = "SpaceAfter=No"
+_Columns = tuple[str, str, str, str, str, str, str, str, str]  # a row's, from FORM on
+
+
+def _detached(word: Word, colon_is_letter: bool) -> tuple[str, Word, str]:
+    """A word without the punctuation around it, which its morphemes lose too."""
+    last = word.morphemes[-1].form if word.morphemes else ""
+    marks = PUNCTUATION if (last.rstrip(PUNCTUATION).endswith(":") if last else colon_is_letter) else PUNCTUATION + ":"
+    before, form, after = edges(word.form, marks)
+    if any(opening in form and closing in after or closing in form and opening in before for opening, closing in ("()", "[]")):
+        before, form, after = edges(word.form, re.sub(r"[()\[\]]", "", marks))  # as in `go(es)`
+    morphemes = list(word.morphemes)
+    if morphemes and before + after:
+        morphemes[0] = morphemes[0]._replace(form=morphemes[0].form.removeprefix(before))
+        morphemes[-1] = morphemes[-1]._replace(form=morphemes[-1].form.removesuffix(after))
+    return before, word._replace(form=form, morphemes=tuple(morphemes)), after
+
+
+def _row(word: Word) -> Row:
+    form = one_line(word.form)
+    limits.check(max(len(form), len(word.lemma)), limits.WORD_LETTERS, "a word", "letters")
+    upos, _, feats = word.tag.replace(" ", "|").partition("|")
+    conllu.check_feats(feats or BLANK)
+    row = Row("", form, one_line(word.lemma) or BLANK, upos or BLANK, one_line(word.pos) or BLANK, feats or BLANK)
+    row.set_gloss(compose(word.gloss))
+    row.set_morphemes([Morpheme(compose(form), compose(gloss), mark) for form, gloss, mark in word.morphemes])
+    row.set_morpheme_categories(word.morpheme_pos)
+    row.set_guessed(word.guessed)
+    return row
+
+
+@lru_cache(maxsize=200_000)
+def _rows(word: Word, attached: bool, colon_is_letter: bool, space_after: bool) -> tuple[_Columns, ...]:
+    """Cached, so that a corpus holds each word's strings once."""
+    before, word, after = _detached(word, colon_is_letter) if attached else ("", word, "")
+    marks = [[Row("", run[0]) for run in _RUN.finditer(side)] for side in (before, after)]
+    rows = [*marks[0], _row(word), *marks[1]]
+    for row in rows[:-1] if space_after else rows:
+        row.set_note("SpaceAfter", "No")
+    return tuple(
+        (row.form, row.lemma, row.upos, row.xpos, row.feats, row.head, row.deprel, row.deps, row.misc) for row in rows
+    )
+
+
+def _spaces(forms: Sequence[str], transcription: str) -> list[bool]:
+    """Whether a space follows each word and mark: as in the running text if that spells them, else as is usual."""
+    if transcription.replace(" ", "") == "".join(forms).replace(" ", ""):
+        spaces = []
+        end = 0
+        for form in forms:
+            for _ in form.replace(" ", ""):
+                end += 2 if transcription[end] == " " else 1
+            spaces.append(transcription[end : end + 1] in ("", " "))
+        return spaces
+    opens = []
+    quoted = False
+    for form in forms:
+        quoted ^= form.count('"') % 2 == 1
+        opens.append(form[-1] in _OPENING and is_punctuation(form) or form == '"' and quoted)
+    closes = [form[0] in PUNCTUATION + ":’" and is_punctuation(form) and not opens[at] for at, form in enumerate(forms)]
+    return [not opening and not closing for opening, closing in zip(opens, [*closes[1:], False], strict=True)]
+
+
+_IDS = [str(number) for number in range(1, limits.SENTENCE_WORDS + 1)]
+
+
+def to_sentence(record: Record, number: int, attached: bool, colon_is_letter: bool) -> Sentence:
+    """`number` is the record's place in its file."""
+    words = record.words
+    spaces = [True] * len(words) if attached else _spaces([word.form for word in words], record.transcription)
+    columns = [row for word, space in zip(words, spaces, strict=True) for row in _rows(word, attached, colon_is_letter, space)]
+    limits.check(len(columns), limits.SENTENCE_WORDS, "the sentence", "words")
+    text = "".join(row[0] if _NO_SPACE in row[-1] else row[0] + " " for row in columns).rstrip()
+    spelt_otherwise = record.transcription.replace(" ", "") != text.replace(" ", "")
+    comments = {
+        "text": text,
+        TRANSCRIPTION: record.transcription if spelt_otherwise else "",
+        **record.prose,
+        REFERENCE: record.reference,
+        SPEAKER: record.speaker,
+        TIMES: record.times and f"{record.times[0]} {record.times[1]}",
+        RECORDS: str(number),
+    }
+    rows = [Row(id_, *row) for id_, row in zip(_IDS, columns, strict=False)]
+    return Sentence(rows, [f"# {key} = {value}" for key, value in comments.items() if value])
+
+
+@lru_cache(maxsize=200_000)
+def _word(form: str, lemma: str, upos: str, xpos: str, feats: str, misc: str) -> Word:
+    row = Row("", form, lemma, upos, xpos, feats, misc=misc)
+    tag = "" if upos == BLANK else upos if feats == BLANK else f"{upos}|{feats}"
+    morphemes = tuple(row.morphemes)
+    categories = tuple(row.morpheme_categories)
+    categories = categories if len(categories) == len(morphemes) else ()
+    return Word(form, morphemes, categories, row.gloss, row.category, "" if lemma == BLANK else lemma, tag, row.guessed)
+
+
+def _contracted(form: str, parts: Sequence[Word]) -> Word:
+    """A token of several words, such as `del`, is one word with clitic boundaries."""
+    morphemes: list[Morpheme] = []
+    for part in parts if any(part.morphemes for part in parts) else ():
+        first, *rest = part.morphemes or [Morpheme(part.form)]
+        morphemes += [first._replace(boundary="=" if morphemes else ""), *rest]
+
+    def joined(values: Sequence[str], mark: str) -> str:
+        return mark.join(value or BLANK for value in values) if any(values) else ""
+
+    return Word(
+        form,
+        tuple(morphemes),
+        gloss=joined([part.gloss for part in parts], "="),
+        pos=joined([part.pos for part in parts], "+"),
+        lemma=joined([part.lemma for part in parts], "+"),
+        guessed=frozenset().union(*(part.guessed for part in parts)),
+    )
+
+
+def words_of(sentence: Sentence, attached: bool) -> list[Word]:
+    """A sentence's words as a file divides them. With `attached`, marks go back on the words that they touch."""
+    words: list[Word] = []
+    touches = False
+    only_marks = False  # whether the last word so far is nothing but punctuation
+    for token, rows in sentence.tokens():
+        parts = [_word(row.form, row.lemma, row.upos, row.xpos, row.feats, row.misc) for row in rows]
+        word = parts[0] if len(parts) == 1 else _contracted(token.form, parts)
+        if attached and touches and is_punctuation(word.form) and not (only_marks and word.morphemes):
+            words[-1] = words[-1]._replace(form=words[-1].form + word.form)
+        elif attached and touches and only_marks:
+            words[-1] = word._replace(form=words[-1].form + word.form)
+            only_marks = False
+        else:
+            words.append(word)
+            only_marks = not token.space_after and is_punctuation(word.form)
+        touches = not token.space_after
+    return words
+
+
+def prose_of(sentence: Sentence) -> dict[str, str]:
+    """The main translation, the others, and the note."""
+    prose = {sentence.translation_key: sentence.translation, **sentence.translations, NOTE: sentence.comment(NOTE)}
+    return {key: value for key, value in prose.items() if value}
+
+
+def to_record(sentence: Sentence, attached: bool = True) -> Record:
+    transcription = sentence.comment(TRANSCRIPTION) or sentence.text
+    words = words_of(sentence, attached)
+    return Record(words, transcription, prose_of(sentence), sentence.reference, sentence.speaker, sentence.times)
