@@ -15,10 +15,10 @@ from annotate.ordering import TEXT, USEFUL
 from annotate.project import GOAL, OWNER, Workspace, new_key
 from benchmarks.common import Result, Run, show_by_language, start
 from morphdemo.core.spelling import word_key
+from morphdemo.formats.sources import TAGGING
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 from morphdemo.models.saving import save
-from morphdemo.models.sources import TAGGING
 from morphdemo.tagging.scoring import evaluate
 from morphdemo.training.finetune import FineTuning
 

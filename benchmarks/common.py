@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from morphdemo.formats.sources import Sources
 from morphdemo.models.cards import markdown_table
-from morphdemo.models.sources import Sources
 
 Result = dict[str, Any]
 

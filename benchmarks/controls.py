@@ -15,16 +15,16 @@ from morphdemo.inflection.network import Sizes
 from morphdemo.inflection.transducer import Transducer
 from morphdemo.models.checkpoint import CONFIG, Model
 from morphdemo.models.library import load_model
-from morphdemo.models.pretrain import Pretraining
 from morphdemo.tagging import pretraining as tagging
 from morphdemo.tagging.tagger import Tagger
+from morphdemo.training.pretrain import Pretraining, preset_recipe
 
 
 def monolingual_tagger(lang: str, sentences: Sequence[Sentence]) -> Tagger:
     recipe = tagging.PRESETS["default"]
     schedule = replace(recipe.schedule, steps=round(120 * (len(sentences) / 100) ** 0.4), rate=6e-3, warm_up=0.1)
-    recipe = replace(recipe, schedule=schedule, portions=1, portion_words=300, imagined=0)
-    return Tagger(*tagging.pretrain_network({lang: sentences}, {}, recipe))
+    recipe = replace(recipe, schedule=schedule, portions=1, portion_words=300, imagined=0, nonce=0, everyday=False)
+    return tagging.pretrain_network(tagging.find_treebanks(lang, sentences), recipe)
 
 
 def monolingual_inflector(lang: str, entries: Sequence[Entry]) -> Inflector:
@@ -45,8 +45,6 @@ def small_base(
     """A base pretrained briefly on the given sources alone, and kept for later runs."""
     folder = run.folder / "-".join(["continued" if base else "base", *sources, str(steps), architecture or task])
     if not (folder / CONFIG).exists():
-        pretraining = Pretraining(
-            run.sources, sources, base, architecture=architecture, steps=steps, seed=seed, state=folder / "state"
-        )
-        pretraining.run(task, folder)
+        recipe = preset_recipe(task, base=base, architecture=architecture, steps=steps, seed=seed)
+        Pretraining(task, run.sources, recipe, sources, base, state=folder / "state").run(folder)
     return load_model(folder)

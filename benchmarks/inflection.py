@@ -10,10 +10,10 @@ import morphdemo
 from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_inflector
 from morphdemo.core.cells import part_of_speech
+from morphdemo.formats.sources import INFLECTION
 from morphdemo.inflection.scoring import answer, score
 from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.models.library import Library
-from morphdemo.models.sources import INFLECTION
 
 _HEADLINE = ("es", "pt", "ca", "ru", "uk", "mk", "et", "sme", "fi")
 _NEW = {"forms": "%", "calibration error": ".2f", "seconds": ".0f"}

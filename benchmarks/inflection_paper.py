@@ -11,14 +11,14 @@ from benchmarks.controls import monolingual_inflector, small_base
 from benchmarks.curves import plot
 from morphdemo.core.cells import Entry
 from morphdemo.formats import paradigms
+from morphdemo.formats.sources import Sources
 from morphdemo.inflection.inflector import Inflector, Orthography
-from morphdemo.inflection.pretraining import PRESETS, pretrain_network
+from morphdemo.inflection.pretraining import PRESETS, Language, pretrain_network
 from morphdemo.inflection.scoring import answer, score
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.training import alphabet, decomposed
 from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.models.library import Library
-from morphdemo.models.sources import Sources
 from morphdemo.training.finetune import FineTuning
 
 # The paper's Table 3: by target and source, accuracy at 50 and at 200 forms.
@@ -161,7 +161,8 @@ def _gru(run: Run, size: int) -> Result:
     recipe = replace(
         PRESETS["paper"], schedule=replace(PRESETS["default"].schedule, steps=700, rate=6e-3, warm_up=0.1), batch=64
     )
-    network, letters = pretrain_network(entries, {}, recipe), alphabet(decomposed(entries["es"]))
+    network = pretrain_network([Language(lang, entries[lang]) for lang in entries], recipe)
+    letters = alphabet(decomposed(entries["es"]))
     shapes = {"es": learn_shapes("es", Evidence(entries["es"]))}
     scores = score(
         answer(Inflector(network, {"es": Orthography(letters)}, shapes), "es", run.sources.entries("es", run.split))

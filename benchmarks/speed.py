@@ -18,7 +18,7 @@ from benchmarks.page_speed import page_rows
 from morphdemo.core.sentences import Sentence
 from morphdemo.formats import conllu
 from morphdemo.formats.files import read_lines
-from morphdemo.models.sources import INFLECTION, TAGGING
+from morphdemo.formats.sources import INFLECTION, TAGGING
 
 _LANGUAGES = ("es", "fi", "pl")
 _SENTENCE = "Mi hermana sueña con el mar todas las noches."

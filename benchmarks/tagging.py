@@ -11,9 +11,9 @@ import morphdemo
 from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_tagger
 from morphdemo.core.spelling import word_key
+from morphdemo.formats.sources import TAGGING
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import GENERAL, Library, load_model
-from morphdemo.models.sources import TAGGING
 from morphdemo.tagging.scoring import TagScores, evaluate
 from morphdemo.tokenizing.tokenizer import Tokenizer
 

@@ -10,7 +10,7 @@ from benchmarks.curves import plot
 from morphdemo.models.checkpoint import TAGGER, Model
 from morphdemo.models.library import Library
 from morphdemo.tagging.network import ARCHITECTURES
-from morphdemo.tagging.pretraining import PRESETS, pretrain_network
+from morphdemo.tagging.pretraining import PRESETS, find_treebanks, pretrain_network
 from morphdemo.tagging.scoring import evaluate
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.training.finetune import FineTuning
@@ -80,9 +80,9 @@ def together(run: Run, lang: str) -> Result:
     sentences = {source: run.sources.sentences(source, "train") for source in RELATIVES[lang]}
     recipe = PRESETS["default"]
     recipe = replace(recipe, schedule=replace(recipe.schedule, steps=_FEW_STEPS + 30, warm_up=0.2))
-    return _score(
-        run, Tagger(*pretrain_network(sentences | {lang: run.sources.sentences(lang, "train")[:100]}, {}, recipe)), lang
-    )
+    sentences[lang] = run.sources.sentences(lang, "train")[:100]
+    treebanks = [treebank for code in sentences for treebank in find_treebanks(code, sentences[code])]
+    return _score(run, pretrain_network(treebanks, recipe), lang)
 
 
 def table_5(run: Run, size: int) -> None:

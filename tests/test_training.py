@@ -14,6 +14,7 @@ import morphdemo
 from morphdemo import UserError
 from morphdemo.core.cells import Entry
 from morphdemo.core.spelling import compose, decompose
+from morphdemo.formats.sources import Sources
 from morphdemo.inflection import pretraining as inflection
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request
@@ -23,10 +24,9 @@ from morphdemo.learning import trainer
 from morphdemo.learning.calibration import auroc, calibration_error, interval
 from morphdemo.learning.layers import Ragged
 from morphdemo.learning.tries import read_trie
-from morphdemo.models.pretrain import Pretraining
-from morphdemo.models.sources import Sources
 from morphdemo.tagging import pretraining as tagging
 from morphdemo.tagging.training import to_examples
+from morphdemo.training.pretrain import Pretraining, preset_recipe
 
 
 @pytest.fixture
@@ -39,7 +39,9 @@ def sources(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("architecture", ["universal", "specific", "joint"])
 def test_each_tagger_architecture_learns_and_reloads(sources, tmp_path, architecture):
-    model = Pretraining(sources, architecture=architecture, steps=100).run("tagger", tmp_path / "model")
+    model = Pretraining("tagger", sources, preset_recipe("tagger", architecture=architecture, steps=100)).run(
+        tmp_path / "model"
+    )
     scores = morphdemo.evaluate_sentences(sources.sentences("bb", "test"), "bb", model.folder)
     assert min(scores.tags, scores.lemmas) > 0.95
     if architecture == "joint":
@@ -51,35 +53,55 @@ def test_each_tagger_architecture_learns_and_reloads(sources, tmp_path, architec
 
 @pytest.mark.parametrize("architecture", ["transducer", "gru"])
 def test_each_inflector_architecture_learns_and_reloads(sources, tmp_path, architecture):
-    model = Pretraining(sources, ["aa"], architecture=architecture, steps=150).run("inflector", tmp_path / "model")
+    model = Pretraining(
+        "inflector", sources, preset_recipe("inflector", architecture=architecture, steps=150), ["aa"]
+    ).run(tmp_path / "model")
     assert morphdemo.evaluate_forms(sources.entries("aa", "train"), model=model.folder).accuracy > 0.9
 
 
 @pytest.mark.parametrize("task", ["tagger", "inflector"])
 def test_the_papers_preset_trains(sources, tmp_path, task):
     losses = []
-    Pretraining(sources, ["aa"], preset="paper", steps=20).run(
-        task, tmp_path / "model", lambda update: losses.append(update.loss)
-    )
+    recipe = preset_recipe(task, "paper", steps=20)
+    Pretraining(task, sources, recipe, ["aa"], progress=lambda update: losses.append(update.loss)).network(tmp_path)
     assert losses[19] < losses[0]
 
 
-def test_a_resumed_run_equals_an_unbroken_one(sources, tmp_path, monkeypatch):
+@pytest.mark.parametrize("task", ["tagger", "inflector"])
+def test_a_resumed_run_equals_an_unbroken_one(sources, tmp_path, monkeypatch, task):
     monkeypatch.setattr(trainer, "SAVE_EVERY_SECONDS", 0)
-    run, steps = Pretraining(sources, steps=6, state=tmp_path / "state"), []
+    steps = []
 
     def interrupt(update):
         steps.append(update.step)
         if steps == [1, 2, 3]:
             raise KeyboardInterrupt
 
+    run = Pretraining(task, sources, preset_recipe(task, steps=6), progress=interrupt)
     with pytest.raises(KeyboardInterrupt):
-        run.tagger(interrupt)
-    resumed, unbroken = run.tagger(interrupt)[0], replace(run, state=None).tagger()[0]
+        run.network(tmp_path / "state")
+    longer = replace(run, recipe=preset_recipe(task, steps=7))
+    with pytest.raises(UserError, match="other settings"):
+        longer.network(tmp_path / "state")
+    resumed = run.network(tmp_path / "state").weights(task)
+    unbroken = run.network(tmp_path / "other").weights(task)
     assert steps[:6] == [1, 2, 3, 4, 5, 6]
     torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict())
     with pytest.raises(UserError, match="other settings"):
-        replace(run, steps=7).tagger()
+        longer.network(tmp_path / "state")
+
+
+def test_sizes_that_could_not_be_loaded_are_refused_before_training(sources, tmp_path):
+    recipe = preset_recipe("tagger", steps=1)
+    recipe = replace(recipe, sizes=replace(recipe.sizes, word=2048))
+    with pytest.raises(UserError, match="could not be loaded: word is 2048"):
+        Pretraining("tagger", sources, recipe, progress=pytest.fail).run(tmp_path / "model")
+
+
+def test_the_cards_scores_are_those_of_the_saved_weights(sources, tmp_path):
+    model = Pretraining("tagger", sources, preset_recipe("tagger", steps=4)).run(tmp_path / "model")
+    scores = morphdemo.evaluate_sentences(sources.sentences("bb", "test"), "bb", model.folder)
+    assert model.config["tagger"].scores["bb"]["f1"] == scores.f1
 
 
 def test_fine_tuning_learns_a_new_script_and_feature_and_drops_the_rest(toy_model):
@@ -179,7 +201,7 @@ def test_a_trie_gives_the_states_of_each_word_read_alone(backwards, layers):
     symbols = rng.integers(0, 5, lengths.sum())
     with torch.no_grad():
         states, nodes = read_trie(lstm, symbols, lengths, backwards, lambda places: vectors[symbols[places]])
-        expected = Ragged(lengths, "cpu").run(lstm, vectors[symbols], int(backwards))
+        expected = Ragged(lengths, torch.device("cpu")).run(lstm, vectors[symbols], int(backwards))
     torch.testing.assert_close(states[nodes], expected)
     assert len(states) < len(symbols) / 2
 

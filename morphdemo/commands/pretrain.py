@@ -31,13 +31,16 @@ def pretrain(
     state: Annotated[Path | None, Option(help="Where to keep what a rerun resumes from. [default: OUT.state]")] = None,
 ) -> None:
     """Train a base model on source languages. Run it again to resume."""
-    from morphdemo.models.pretrain import Pretraining
+    from morphdemo.formats.sources import Sources
     from morphdemo.models.saving import check_destination
-    from morphdemo.models.sources import Sources
     from morphdemo.models.tasks import PRETRAINED
+    from morphdemo.training.pretrain import Pretraining, preset_recipe
 
     check_destination(out)
-    start, wanted = morphdemo.load_model(base) if base else None, sources.replace(",", " ").split()
-    run = Pretraining(Sources(data), wanted, start, preset, architecture, steps, seed, state or Path(f"{out}.state"))
-    for name in PRETRAINED if task == Task.both else [task.value]:
-        print(run.run(name, out, progress_bars()).config[name].training.partition(" Scores")[0], f"Saved in {out}.")
+    start = morphdemo.load_model(base) if base else None
+    wanted = sources.replace(",", " ").split()
+    names = PRETRAINED if task == Task.both else [task.value]
+    recipes = {name: preset_recipe(name, preset, start, architecture, steps, seed) for name in names}
+    for name, recipe in recipes.items():
+        run = Pretraining(name, Sources(data), recipe, wanted, start, state or Path(f"{out}.state"), progress_bars())
+        print(run.run(out).config[name].training.partition(" Scores")[0], f"Saved in {out}.")

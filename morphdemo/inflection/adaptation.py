@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from statistics import fmean
 
 import torch
@@ -17,11 +18,19 @@ from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, Vocabulary
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.layout import with_gaps_filled
-from morphdemo.inflection.network import InflectorNetwork
+from morphdemo.inflection.network import Answered, InflectorNetwork
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.shapes import Shapes
 from morphdemo.inflection.stress import learn_stress, stress_mark, unstressed
-from morphdemo.inflection.training import Example, Lexicon, alphabet, batch_loss, build_vocabulary, decomposed
+from morphdemo.inflection.training import (
+    Example,
+    Lexicon,
+    alphabet,
+    batch_loss,
+    build_vocabulary,
+    decomposed,
+    make_batch,
+)
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
@@ -143,12 +152,12 @@ def _run(
         free = torch.tensor([" =" in symbol for symbol in network.vocabulary.symbols]) | ~table.any(1)
         table.register_hook(lambda gradient: gradient * free[:, None].to(gradient.device))
 
-    def loss(rng: random.Random) -> torch.Tensor:
+    def draw(rng: random.Random) -> Answered:
         drawn = [lexicon.pose(entry, rng, settings.hinted) for entry in rng.choices(lexicon.entries, k=settings.batch)]
         drawn = [nonce.disguise(e, settings.keep, rng) if rng.random() < settings.nonce else e for e in drawn]
-        return batch_loss(network, drawn + (rng.choices(rehearsed, k=settings.batch // 3) if rehearsed else []))
+        return make_batch(network, drawn + (rng.choices(rehearsed, k=settings.batch // 3) if rehearsed else []))
 
-    train(network, loss, schedule, stage, progress)
+    train(network, draw, partial(batch_loss, network), schedule, stage, progress)
     return network.with_vocabulary(vocabulary).eval()
 
 
@@ -167,7 +176,14 @@ def adapt(
     (start, orthography), known = _prepare(base, source, lang, entries), source == lang
     lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
-    schedule = Schedule(steps, settings.rate * (0.25 if known else 1), "adam", 0, 0.1, seed, settings.embedding_rate)
+    schedule = Schedule(
+        steps=steps,
+        rate=settings.rate * (0.25 if known else 1),
+        optimiser="adam",
+        warm_up=0.1,
+        seed=seed,
+        embedding_rate=settings.embedding_rate,
+    )
     # A language cannot rehearse itself; and with many forms, a further run is not worth its time.
     runs = [run for run in settings.runs if not (known and run == Restraint.REHEARSAL)]
     networks = []

@@ -9,8 +9,8 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence, pad_sequence
 
 from morphdemo.inflection.actions import COPY_ID, DELETE_ID, END, END_ID, NOTHING_ID
-from morphdemo.inflection.encoding import Batch, Request, Vocabulary, encode, encode_derivations
-from morphdemo.inflection.network import Hypotheses, InflectorNetwork, Sizes, State
+from morphdemo.inflection.encoding import Batch, Vocabulary
+from morphdemo.inflection.network import Answered, Hypotheses, InflectorNetwork, Sizes, State
 from morphdemo.learning.layers import embedding, on_device
 
 
@@ -54,11 +54,11 @@ class AttentionNetwork(InflectorNetwork):
         barred = torch.tensor([COPY_ID, DELETE_ID, NOTHING_ID], device=scores.device)
         return scores.float().index_fill(1, barred, -1e4), hidden
 
-    def log_likelihoods(self, requests: Sequence[Request], forms: Sequence[str]) -> Tensor:
-        read, (hidden,) = self.start(encode(requests, self.vocabulary))
-        gold = encode_derivations([form + END for form in forms], self.vocabulary.action_ids)
+    def score(self, answered: Answered) -> Tensor:
+        read, (hidden,) = self.start(answered.batch)
+        gold = answered.gold
         steps = pad_sequence(list(on_device(gold.actions, self).split(gold.lengths.tolist())), padding_value=NOTHING_ID)
-        total, previous = hidden.new_zeros(len(forms)), torch.full_like(steps[0], END_ID)
+        total, previous = hidden.new_zeros(len(gold.lengths)), torch.full_like(steps[0], END_ID)
         for actions in steps:
             scores, hidden = self._write(read, previous, hidden)
             total, previous = (

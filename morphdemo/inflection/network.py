@@ -7,7 +7,7 @@ from typing import Self
 
 from torch import Tensor, nn
 
-from morphdemo.inflection.encoding import Batch, Request, Vocabulary
+from morphdemo.inflection.encoding import Batch, Derivations, Request, Vocabulary, encode, encode_derivations
 from morphdemo.learning.layers import Integers, carry_over
 
 
@@ -30,6 +30,15 @@ class Hypotheses:
     previous: Integers  # the last action; END before the first
 
 
+@dataclass
+class Answered:
+    """Requests with a form for each."""
+
+    batch: Batch
+    gold: Derivations
+    proposals: Integers  # [actions, HINTS]: what each known form did at the same place
+
+
 State = tuple[Tensor, ...]  # each tensor has a row for each hypothesis
 
 
@@ -42,9 +51,19 @@ class InflectorNetwork(nn.Module, ABC):
     def actions_for(self, lemma: str, form: str) -> str:
         """The actions by which this network makes a form."""
 
+    def answered(self, requests: Sequence[Request], forms: Sequence[str]) -> Answered:
+        """The arrays that `score` reads. Making them needs no weights."""
+        derivations = [self.actions_for(request.lemma, form) for request, form in zip(requests, forms, strict=True)]
+        batch = encode(requests, self.vocabulary)
+        gold = encode_derivations(derivations, self.vocabulary.action_ids)
+        return Answered(batch, gold, batch.proposals(gold.owners, gold.pointers, gold.runs))
+
     @abstractmethod
-    def log_likelihoods(self, requests: Sequence[Request], forms: Sequence[str]) -> Tensor:
+    def score(self, answered: Answered) -> Tensor:
         """The log-probability of each form."""
+
+    def log_likelihoods(self, requests: Sequence[Request], forms: Sequence[str]) -> Tensor:
+        return self.score(self.answered(requests, forms))
 
     @abstractmethod
     def start(self, batch: Batch) -> tuple[tuple[Tensor, ...], State]:

@@ -10,7 +10,7 @@ from morphdemo.core.cells import NO_FORM, Entry
 from morphdemo.core.spelling import decompose, fold
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.encoding import Request, Vocabulary, nearest_hints, symbols_of
-from morphdemo.inflection.network import InflectorNetwork
+from morphdemo.inflection.network import Answered, InflectorNetwork
 from morphdemo.learning.spellings import CLOSE, OPEN
 
 Example = tuple[Request, str]
@@ -50,8 +50,9 @@ def build_vocabulary(entries: Mapping[str, Sequence[Entry]], cells: Mapping[str,
     )
 
 
-def batch_loss(
-    network: InflectorNetwork, examples: Sequence[Example], weights: Sequence[float] | None = None
-) -> Tensor:
-    losses = -network.log_likelihoods([request for request, _ in examples], [form for _, form in examples])
-    return losses.mean() if weights is None else (losses * losses.new_tensor(weights)).sum() / sum(weights)
+def make_batch(network: InflectorNetwork, examples: Sequence[Example]) -> Answered:
+    return network.answered([request for request, _ in examples], [form for _, form in examples])
+
+
+def batch_loss(network: InflectorNetwork, batch: Answered) -> Tensor:
+    return -network.score(batch).mean()

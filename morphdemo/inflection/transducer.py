@@ -1,7 +1,5 @@
 """An inflector that walks along the lemma, and may follow what the lemma's known forms did at each place."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -9,8 +7,8 @@ from torch.nn import functional as F
 
 from morphdemo.core.spelling import romanise
 from morphdemo.inflection.actions import COPY_ID, END_ID, MOVES, NOTHING_ID, derive
-from morphdemo.inflection.encoding import HINTS, Batch, Cells, Request, Vocabulary, encode, encode_derivations
-from morphdemo.inflection.network import Hypotheses, InflectorNetwork, Sizes, State
+from morphdemo.inflection.encoding import HINTS, Batch, Cells, Vocabulary
+from morphdemo.inflection.network import Answered, Hypotheses, InflectorNetwork, Sizes, State
 from morphdemo.learning.layers import BiLSTM, Integers, Ragged, embedding, on_device, starts_of
 
 _HINT = 48
@@ -117,12 +115,11 @@ class Transducer(InflectorNetwork):
         scores[:, : len(MOVES)] -= 1e4 * on_device(barred, self)
         return scores
 
-    def log_likelihoods(self, requests: Sequence[Request], forms: Sequence[str]) -> Tensor:
-        batch = encode(requests, self.vocabulary)
-        derivations = [derive(request.lemma, form) for request, form in zip(requests, forms, strict=True)]
-        gold = encode_derivations(derivations, self.vocabulary.action_ids)
+    def score(self, answered: Answered) -> Tensor:
+        batch = answered.batch
+        gold = answered.gold
+        proposed = answered.proposals
         live = Hypotheses(gold.owners, gold.pointers, gold.runs, np.roll(gold.actions, 1))
-        proposed = batch.proposals(gold.owners, gold.pointers, gold.runs)
         missed = proposed != gold.actions[:, None]
         before = np.cumsum(missed, 0) - missed
         misses = before - before[starts_of(gold.lengths)[gold.owners]]
@@ -132,7 +129,7 @@ class Transducer(InflectorNetwork):
         states = Ragged(gold.lengths, inputs.device).run(self.decoder, inputs)
         scores = self._scores(batch, read, live, torch.cat([states, inputs], 1), proposed, standing)
         losses = F.cross_entropy(scores, on_device(gold.actions, self), reduction="none", ignore_index=NOTHING_ID)
-        return -losses.new_zeros(len(forms)).index_add(0, on_device(gold.owners, self), losses)
+        return -losses.new_zeros(len(gold.lengths)).index_add(0, on_device(gold.owners, self), losses)
 
     def start(self, batch: Batch) -> tuple[tuple[Tensor, ...], State]:
         count = len(batch.lemmas.lengths)

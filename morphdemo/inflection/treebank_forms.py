@@ -1,6 +1,5 @@
 """Inflection examples from tagged words."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -11,9 +10,11 @@ from rapidfuzz.distance import Levenshtein
 from morphdemo.core.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
 from morphdemo.core.mapping import PART_OF_SPEECH, matching_cells, to_cell
 from morphdemo.core.sentences import Row, Sentence
-from morphdemo.core.spelling import compose, decompose
+from morphdemo.core.spelling import compose
 from morphdemo.core.tags import BLANK, Tag
+from morphdemo.inflection.exponents import Affixes
 
+_UNCHANGED = 0.05  # the least share of a cell's forms that are their lemmas, if any truly are
 _INFLECTED = ("NOUN", "VERB", "AUX", "ADJ")
 _COMPOUND_MARKS = str.maketrans("", "", "#_=+")
 _INHERENT = {"V": "Aspect", "N": "Animacy"}  # features of a lemma that may decide which cells it has
@@ -74,6 +75,24 @@ def lemma_uses(sentences: Iterable[Sentence], held_out: Collection[str]) -> dict
     return {key: Use(counts.total(), counts.most_common(1)[0][0]) for key, counts in classes.items()}
 
 
+def without_slips(entries: Sequence[Entry], sentences: Iterable[Sentence]) -> list[Entry]:
+    """Leave out a form that its lemma shows only once and whose change no other lemma has in that cell.
+
+    So is one that is just its lemma where the cell's other forms are not: a treebank's commonest slip.
+    """
+    tokens = Counter((lemma, compose(word.form).lower()) for word, _, lemma in _inflected_words(sentences))
+    changes = [(entry.cell, Affixes.between(entry.lemma, entry.form)) for entry in entries]
+    change_counts = Counter(changes)
+    cell_counts = Counter(entry.cell for entry in entries)
+
+    def credible(entry: Entry, change: tuple[str, Affixes]) -> bool:
+        if entry.form == entry.lemma:
+            return change_counts[change] >= _UNCHANGED * cell_counts[entry.cell]
+        return change_counts[change] > 1 or tokens[entry.lemma, entry.form.lower()] > 1
+
+    return [entry for entry, change in zip(entries, changes, strict=True) if credible(entry, change)]
+
+
 def missing_paradigms(sentences: Iterable[Sentence], tables: Sequence[Entry], held_out: Collection[str]) -> list[Entry]:
     """Treebank words for the parts of speech that the tables lack, in the cells that are well attested."""
     covered = {part_of_speech(entry.cell) for entry in tables}
@@ -117,19 +136,3 @@ def common_verb_forms(sentences: Iterable[Sentence], tables: Sequence[Entry], he
         for e in words
         if trust[e.cell] > 0 and (e.lemma, e.cell) not in known and e.lemma not in held_out and e.lemma.islower()
     ]
-
-
-def dictionary_marks(sentences: Sequence[Sentence], tables: Sequence[Entry]) -> str:
-    """The marks of stress, tone or length that the tables write and running text does not."""
-    running = decompose("".join(form for sentence in sentences for form in sentence.forms))
-    written = decompose("".join(entry.form for entry in tables))
-    in_text, in_tables = Counter(running), Counter(written)
-    return "".join(
-        sorted(
-            mark
-            for mark, count in in_tables.items()
-            if running
-            and unicodedata.combining(mark)
-            and count / len(written) > max(5e-4, 10 * in_text[mark] / len(running))
-        )
-    )

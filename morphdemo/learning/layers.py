@@ -24,7 +24,7 @@ def device_of(module: nn.Module) -> torch.device:
 
 
 def on_device(array: Integers, module: nn.Module) -> Tensor:
-    return torch.from_numpy(array).to(device_of(module))
+    return torch.from_numpy(array).to(device_of(module), non_blocking=True)
 
 
 def starts_of(lengths: Integers) -> Integers:
@@ -60,7 +60,8 @@ class Ragged:
             longest = round_up(int(lengths[order[0]]), sizes)
             waste = np.cumsum(lengths[order[0]] - lengths[order])
             # A further call costs about as much as this many padded positions.
-            fitting = int(np.searchsorted(waste, 200 + 10 * longest, side="right"))
+            call_cost = 1_500 * longest if device.type == "cuda" else 200 + 10 * longest
+            fitting = int(np.searchsorted(waste, call_cost, side="right"))
             width = round_up(fitting + -fitting % 4, sizes)
             rows, order = np.resize(order[:width], width), order[width:]  # short blocks repeat some rows
             step = np.arange(longest)[:, None]
@@ -71,8 +72,8 @@ class Ragged:
                 places[direction, index[real]] = filled + np.flatnonzero(real)
             self.shapes.append((longest, len(rows)))
             filled += longest * len(rows)
-        self.gather = [torch.from_numpy(np.concatenate(block)).to(device) for block in blocks]
-        self.restore = torch.from_numpy(places).to(device)
+        self.gather = [torch.from_numpy(np.concatenate(block)).to(device, non_blocking=True) for block in blocks]
+        self.restore = torch.from_numpy(places).to(device, non_blocking=True)
 
     def run(self, lstm: nn.Module, flat: Tensor, direction: int = 0) -> Tensor:
         blocks = flat.index_select(0, self.gather[direction]).split([steps * rows for steps, rows in self.shapes])

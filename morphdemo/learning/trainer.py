@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from safetensors import safe_open
@@ -14,9 +15,14 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from morphdemo.errors import UserError
+from morphdemo.learning.devices import prepared_ahead, training_device
 from morphdemo.learning.layers import fast_dtype
+from morphdemo.learning.muon import Muon
 
+Batch = TypeVar("Batch")
 SAVE_EVERY_SECONDS = 120
+_DECAY_SHARE = 0.7  # of a run
+_LONGEST_GRADIENT = 2.0
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,10 @@ def silent(update: Update) -> None:
     """The progress callback that shows nothing."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Schedule:
+    """How long and how fast a network learns."""
+
     steps: int
     rate: float
     optimiser: str = "muon"  # or adam, rmsprop, adadelta
@@ -46,7 +54,8 @@ class Schedule:
 
 
 def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
-    rate, decay = schedule.rate, schedule.weight_decay
+    rate = schedule.rate
+    decay = schedule.weight_decay
     learnt = [p for p in network.parameters() if p.requires_grad]
     if schedule.optimiser == "rmsprop":
         return [torch.optim.RMSprop(learnt, rate)]
@@ -61,7 +70,7 @@ def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Opti
     ]
     others: list[torch.optim.Optimizer] = []
     if schedule.optimiser == "muon":
-        others.append(torch.optim.Muon(matrices, rate, decay, momentum=0.9, adjust_lr_fn="match_rms_adamw"))
+        others.append(Muon(matrices, rate, decay))
     else:
         groups.append({"params": matrices})
     return [torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), weight_decay=decay, fused=True), *others]
@@ -94,36 +103,50 @@ def _resume(path: Path, network: nn.Module, optimisers: list[torch.optim.Optimiz
     return int(about["step"])
 
 
+def _rate_factor(step: int, schedule: Schedule) -> float:
+    """Up from nothing, level, then down to nothing."""
+    done = (step + 0.5) / schedule.steps
+    return min(done / schedule.warm_up, 1.0, (1 - done) / _DECAY_SHARE)
+
+
 def train(
     network: nn.Module,
-    batch_loss: Callable[[random.Random], Tensor],
+    draw: Callable[[random.Random], Batch],
+    batch_loss: Callable[[Batch], Tensor],
     schedule: Schedule,
     stage: str,
     progress: Progress = silent,
     state_file: Path | None = None,
 ) -> None:
-    """Each step draws its randomness from the seed and its number, so a resumed run equals an unbroken one."""
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    """Each step draws its randomness from the seed and its number, so a resumed run equals an unbroken one.
+
+    `draw` makes a batch without the network's weights, and may run in another process.
+    """
+    device = training_device()
+    torch.set_float32_matmul_precision("high" if device == "cuda" else "highest")
     network.to(device).train()
     optimisers = _optimisers(network, schedule)
-    groups = [(group, group["lr"]) for optimiser in optimisers for group in optimiser.param_groups]
+    peaks = [group["lr"] for optimiser in optimisers for group in optimiser.param_groups]
     run = json.dumps([asdict(schedule), sum(p.numel() for p in network.parameters())])
     first = _resume(state_file, network, optimisers, run) if state_file and state_file.exists() else 0
-    peaks = [peak for _, peak in groups]
-    saved = time.monotonic()
-    for step in range(first, schedule.steps):
-        done = (step + 0.5) / schedule.steps
-        factor = min(done / schedule.warm_up, 1.0, (1 - done) / 0.7)
-        # Resuming replaces an optimiser's groups, so they are looked up afresh.
-        for group, peak in zip((g for o in optimisers for g in o.param_groups), peaks, strict=True):
-            group["lr"] = peak * factor
+    in_bfloat16 = device == "cpu" and fast_dtype() == torch.bfloat16
+
+    def prepare(step: int) -> tuple[int, Batch]:
         rng = random.Random(f"{schedule.seed}/{step}")
-        torch.manual_seed(rng.getrandbits(32))
-        with torch.autocast(device, torch.bfloat16, enabled=device == "cpu" and fast_dtype() == torch.bfloat16):
-            loss = batch_loss(rng)
+        return rng.getrandbits(32), draw(rng)
+
+    saved = time.monotonic()
+    for step, (dropout_seed, batch) in enumerate(prepared_ahead(prepare, range(first, schedule.steps)), first):
+        # Resuming replaces an optimiser's groups, so they are looked up afresh.
+        groups = [group for optimiser in optimisers for group in optimiser.param_groups]
+        for group, peak in zip(groups, peaks, strict=True):
+            group["lr"] = peak * _rate_factor(step, schedule)
+        torch.manual_seed(dropout_seed)
+        with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
+            loss = batch_loss(batch)
         network.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT, foreach=True)
         for optimiser in optimisers:
             optimiser.step()
         if state_file and (time.monotonic() - saved > SAVE_EVERY_SECONDS or step + 1 == schedule.steps):

@@ -17,12 +17,13 @@ from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 from morphdemo.tagging.affix_model import MOST_WORDS, learn_affixes
 from morphdemo.tagging.augmentation import NonceWords
+from morphdemo.tagging.batches import Batch, Portion, batch_loss, make_batch
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import TaggerNetwork
 from morphdemo.tagging.project_scheme import project_scheme
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.training import Example, Portion, batch_loss, count_tags, draw
+from morphdemo.tagging.training import Example, count_tags, draw
 from morphdemo.tagging.vocabulary import Scheme, build_vocabulary, parts_of
 
 _PROBE_WORDS = 500
@@ -120,17 +121,21 @@ def adapt(
     mean = sum(w * min(len(e.forms), _WINDOW) for w, e in zip(weights, examples, strict=True)) / sum(weights)
     count, cumulative = 4 * math.ceil(settings.words * growth / mean / 4), list(accumulate(weights))
 
-    def loss(rng: random.Random) -> torch.Tensor:
+    def draw_batch(rng: random.Random) -> Batch:
         # Even lengths waste no time on padding.
         drawn = [example.window(_WINDOW, rng) for example in rng.choices(examples, cum_weights=cumulative, k=count)]
-        return batch_loss(network, [Portion([nonce.disguise(e, settings.nonce, rng) for e in drawn], 0, candidates)])
+        disguised = [nonce.disguise(example, settings.nonce, rng) for example in drawn]
+        return make_batch(network, [Portion(disguised, treebank=0)], [candidates])
 
     known = source == lang  # then most of what it needs is there already, and must not be lost
     # A handful of sentences would wreck the shared layers, so they then mostly teach the embeddings.
     caution = max(1, min(_FEW_WORDS / words, 5))
     rate = settings.rate * (0.25 if known else max(growth, 1)) / caution
     steps, embedding_rate = max(round(settings.steps * growth), 50), settings.embedding_rate * caution
-    train(network, loss, Schedule(steps, rate, "adam", 0, 0.1, seed + bool(trial), embedding_rate), stage, progress)
+    schedule = Schedule(
+        steps=steps, rate=rate, optimiser="adam", warm_up=0.1, seed=seed + bool(trial), embedding_rate=embedding_rate
+    )
+    train(network, draw_batch, lambda batch: batch_loss(network, batch, [candidates]), schedule, stage, progress)
     if trial:
         blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
         scheme.temperature, scheme.lemma_temperature = (

@@ -9,8 +9,9 @@ from torch import Tensor, nn
 from morphdemo.core.spelling import fold
 from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.learning.spellings import spell
+from morphdemo.tagging.batches import IGNORED
 from morphdemo.tagging.encoding import Candidates, readable
-from morphdemo.tagging.training import IGNORED, Example
+from morphdemo.tagging.training import Example
 from morphdemo.tokenizing.perceptron import hashed
 
 ROWS = 16_381

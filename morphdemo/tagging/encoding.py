@@ -8,7 +8,6 @@ from torch import Tensor
 
 from morphdemo.core.spelling import compose
 from morphdemo.core.tags import Tag
-from morphdemo.learning.layers import starts_of
 from morphdemo.tagging.lemma_edits import CASINGS
 from morphdemo.tagging.vocabulary import Scheme, Vocabulary, parts_of
 
@@ -33,12 +32,12 @@ class Candidates:
         self.tag_ids = {tag: i for i, tag in enumerate(self.tags)}
         known = vocabulary.part_ids
         parts = [[known[part] for part in parts_of(tag) if part in known] for tag in self.tags]
-        self.parts = torch.tensor([part for some in parts for part in some], dtype=torch.long)
-        self.part_starts = torch.from_numpy(starts_of(np.array([len(some) for some in parts])))
+        self.parts = np.array([part for of_tag in parts for part in of_tag], np.int64)
+        self.part_counts = np.array(list(map(len, parts)), np.int64)
         self.tag_prior = _prior(list(scheme.tags.values()))
         self.edits = list(scheme.edits)
         self.edit_ids = {edit: i for i, edit in enumerate(self.edits)}
-        self.edit_rows = torch.tensor([vocabulary.edit_ids[edit] for edit in self.edits], dtype=torch.long)
+        self.edit_rows = np.array([vocabulary.edit_ids[edit] for edit in self.edits], np.int64)
         # Row 0 is for letters, row 1 for the closing boundary, which alone takes a casing.
         casing = torch.tensor([edit in CASINGS for edit in self.edits], dtype=torch.bool)
         self.edit_prior = _prior(list(scheme.edits.values())) - 1e4 * torch.stack([casing, ~casing])

@@ -14,7 +14,6 @@ from morphdemo.learning.layers import (
     Integers,
     Ragged,
     carry_over,
-    device_of,
     embedding,
     on_device,
     spread,
@@ -125,7 +124,8 @@ class TaggerNetwork(nn.Module):
         lengths, first = spellings.lengths, starts_of(spellings.lengths)
         states, nodes = self._spell(spellings, treebanks)
         last_nodes, vectors = np.stack([nodes[first + lengths - 1, 0], nodes[first, 1]]), []
-        for part in (slice(start, start + _TYPES) for start in range(0, len(lengths), _TYPES)):
+        at_once = len(lengths) if self.training else _TYPES
+        for part in (slice(start, start + at_once) for start in range(0, len(lengths), at_once)):
             ends = [way.index_select(0, self._tensor(at[part])) for way, at in zip(states, last_nodes, strict=True)]
             rows = self._tensor(spellings.affixes[part] % self.affixes.num_embeddings)
             kept = self.affixes.weight.new_full(rows.shape, float(self.sizes.affix_rows > 0))
@@ -155,9 +155,11 @@ class TaggerNetwork(nn.Module):
         result: Tensor = self.identifier(vectors)
         return result
 
-    def tag_vectors(self, candidates: Candidates) -> Tensor:
-        device = device_of(self)
-        result: Tensor = self.parts(candidates.parts.to(device), candidates.part_starts.to(device))
+    def tag_vectors(self, *schemes: Candidates) -> Tensor:
+        """[tags, width]: a row for each tag of each scheme in turn."""
+        parts = np.concatenate([candidates.parts for candidates in schemes])
+        starts = starts_of(np.concatenate([candidates.part_counts for candidates in schemes]))
+        result: Tensor = self.parts(self._tensor(parts), self._tensor(starts))
         return result
 
     def read_lemmas(self, words: Words, types: Integers, tags: Tensor, treebanks: Integers) -> Tensor:
@@ -179,8 +181,10 @@ class TaggerNetwork(nn.Module):
         return result
 
     def edit_scores(self, letters: Tensor, lengths: Integers, candidates: Candidates) -> Tensor:
-        edits, closing = self.edits(candidates.edit_rows.to(letters.device)), self._tensor(np.cumsum(lengths) - 1)
-        for_letters, for_closing = candidates.edit_prior.to(letters.device, letters.dtype)
+        """[letters, edits], for words of the given lengths laid end to end."""
+        edits = self.edits.weight.index_select(0, self._tensor(candidates.edit_rows))
+        closing = self._tensor(np.cumsum(lengths) - 1)
+        for_letters, for_closing = candidates.edit_prior.to(letters.device, letters.dtype, non_blocking=True)
         scores = F.linear(letters, edits, for_letters)
         return scores.index_copy_(0, closing, F.linear(letters.index_select(0, closing), edits, for_closing)).float()
 

@@ -7,25 +7,16 @@ from pathlib import Path
 
 from morphdemo.core.cells import Entry
 from morphdemo.core.sentences import Sentence
-from morphdemo.errors import UserError
 from morphdemo.formats import conllu, paradigms
 from morphdemo.formats.files import read_lines
-from morphdemo.inflection.treebank_forms import Use, common_verb_forms, dictionary_marks, lemma_uses, missing_paradigms
 
 TAGGING, INFLECTION = "tagging", "inflection"
 
 
-@dataclass
-class InflectionSource:
-    entries: list[Entry]
-    tables: list[Entry]  # those of complete paradigms
-    from_treebank: list[Entry]
-    marks: str
-    uses: dict[tuple[str, str], Use]
-
-
 @dataclass(frozen=True)
 class Sources:
+    """The languages of a data folder, and their files. A file that is missing reads as empty."""
+
     folder: Path
 
     def table(self, task: str, name: str) -> list[dict[str, str]]:
@@ -53,19 +44,3 @@ class Sources:
     def entries(self, lang: str, split: str) -> list[Entry]:
         path = self.file(INFLECTION, lang, split)
         return paradigms.read(path) if path else []
-
-    def inflection(self, lang: str, common_verbs: bool = False) -> InflectionSource:
-        """Everything that may teach a language's inflector, less what its dev and test files ask."""
-        asked = [entry for split in ("dev", "test", "tables-test") for entry in self.entries(lang, split)]
-        cells = {(entry.lemma, entry.cell) for entry in asked}
-        tables = self.entries(lang, "tables-train")
-        entries = [entry for entry in self.entries(lang, "train") + tables if (entry.lemma, entry.cell) not in cells]
-        if not entries:
-            raise UserError(f"{self.folder} has no training forms for {lang}.")
-        sentences = self.sentences(lang, "train") if lang in self.families(TAGGING) else []
-        lemmas = {entry.lemma for entry in asked}
-        words = missing_paradigms(sentences, entries, lemmas) + (
-            common_verb_forms(sentences, entries, lemmas) if common_verbs else []
-        )
-        marks = dictionary_marks(sentences, entries)
-        return InflectionSource(entries + words, tables, words, marks, lemma_uses(sentences, lemmas))

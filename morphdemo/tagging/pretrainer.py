@@ -1,0 +1,61 @@
+"""Making a tagger for many languages from a data folder."""
+
+from functools import partial
+from pathlib import Path
+
+from morphdemo.core.sentences import Sentence
+from morphdemo.formats.sources import INFLECTION, TAGGING, Sources
+from morphdemo.learning.devices import on_all_cores
+from morphdemo.learning.pretrainer import Course, DataUsed, Pretrainer
+from morphdemo.learning.trainer import Update
+from morphdemo.tagging.network import ARCHITECTURES, Sizes
+from morphdemo.tagging.pretraining import PRESETS, Treebank, find_treebanks, pretrain_network
+from morphdemo.tagging.scoring import calibrate
+from morphdemo.tagging.source_sentences import read_source_sentences
+from morphdemo.tagging.tagger import Tagger
+from morphdemo.tagging.training import to_example
+from morphdemo.tokenizing.tokenizer import Tokenizer
+
+
+def _treebanks(sources: Sources, with_tables: bool, lang: str) -> list[Treebank]:
+    source = read_source_sentences(sources, lang, with_tables)
+    return find_treebanks(lang, source.sentences, source.common, source.tables)
+
+
+class TaggerPretrainer(Pretrainer[Tagger]):
+    """Beside the network, a language gets a tokenizer, the lemma changes that it showed, and its temperatures."""
+
+    folder = TAGGING
+    presets = PRESETS
+    architectures = ARCHITECTURES
+    scored_on = "each language's test file"
+
+    def sizes(self, part: Tagger) -> Sizes:
+        return part.network.sizes
+
+    def train(self, course: Course, base: Tagger | None, state: Path | None) -> Tagger:
+        by_language = on_all_cores(partial(_treebanks, course.sources, course.recipe.everyday), course.langs)
+        treebanks = [treebank for its_treebanks in by_language for treebank in its_treebanks]
+        return pretrain_network(treebanks, course.recipe, base.network if base else None, course.progress, state)
+
+    def finish(self, course: Course, part: Tagger) -> None:
+        for done, lang in enumerate(course.langs, 1):
+            sentences = course.sources.sentences(lang, "train")
+            first = sentences[0].comment("treebank")
+            own = [s for s in sentences if s.comment("treebank") == first]
+            others = [s for s in sentences if s.comment("treebank") != first and s.comment("text")]
+            part.tokenizers[lang] = Tokenizer().taught(own, others)
+            part.memory = part.memory.taught(lang, map(to_example, sentences), words=False)
+            if dev := course.sources.sentences(lang, "dev"):
+                calibrate(part, dev, lang)
+            course.progress(Update("Tokenizers and calibration", done, len(course.langs), 0))
+        held_out = {lang: [s.forms for s in course.sources.sentences(lang, "dev")] for lang in course.langs}
+        if course.recipe.sizes.architecture == "joint" and all(held_out.values()):
+            part.balance_languages(held_out)
+
+    def test_items(self, sources: Sources, lang: str) -> list[Sentence]:
+        return sources.sentences(lang, "test")
+
+    def data_used(self, course: Course) -> DataUsed:
+        with_tables = course.sources.families(INFLECTION) if course.recipe.everyday else {}
+        return DataUsed(course.langs, [lang for lang in course.langs if lang in with_tables])
