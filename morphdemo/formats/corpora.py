@@ -18,7 +18,7 @@ from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, files
 from morphdemo.formats.glossed import revisions
-from morphdemo.formats.glossed.records import Document, FileTier, ReadOptions, Record, Role, Source, no_words
+from morphdemo.formats.glossed.records import Document, FileTier, Heading, ReadOptions, Record, Role, Source, no_words
 from morphdemo.formats.glossed.sentences import to_sentence
 from morphdemo.formats.recognition import HEAD_LINES, Structure, describe_structure
 
@@ -130,15 +130,13 @@ class _Reader:
             raise UserError(f"{self.document.where(place)}: {error}") from None
 
     def texts(self, title: str, most: int | None) -> list[Text]:
-        texts: list[Text] = []
-        current = None
+        texts: dict[Heading, Text] = {}
         worded = ((number, *found) for number, found in enumerate(self.document.records()) if found[1].words)
         for number, heading, record, place in islice(worded, most):
-            if heading != current:
-                texts.append(Text(heading.title or title, [], heading.recording, heading.writing_system))
-                current = heading
-            texts[-1].sentences.append(self.sentence(number, record, place))
-        return texts
+            if heading not in texts:
+                texts[heading] = Text(heading.title or title, [], heading.recording, heading.writing_system)
+            texts[heading].sentences.append(self.sentence(number, record, place))
+        return list(texts.values())
 
 
 def _read_conllu(source: Source, options: ReadOptions) -> Iterator[Sentence]:
@@ -164,10 +162,10 @@ def read(source: Source, options: ReadOptions = _AS_GUESSED) -> Corpus:
 
 def check_tier_names(options: ReadOptions, corpora: Iterable[Corpus]) -> None:
     """A misspelt name must not pass for a choice."""
-    names = [tier.name for corpus in corpora for tier in corpus.tiers]
+    names = dict.fromkeys(tier.name for corpus in corpora for tier in corpus.tiers)
     for name in options.roles:
         if name.removeprefix("\\") not in names:
-            raise UserError(f"There is no tier named {name}. The tiers are: {', '.join(dict.fromkeys(names)) or 'none'}.")
+            raise UserError(f"There is no tier named {name}. The tiers are: {', '.join(names) or 'none'}.")
 
 
 def read_sentences(path: Path | None, options: ReadOptions = _AS_GUESSED) -> list[Sentence]:

@@ -1,10 +1,10 @@
 r"""Interlinear text with backslash markers: Toolbox's and Shoebox's, and the glossing shared task's.
 
-    \ref cats.001
-    \tx gatos
-    \mb gato -s
-    \ge cat  -PL
-    \ft Cats.
+\ref cats.001
+\tx gatos
+\mb gato -s
+\ge cat  -PL
+\ft Cats.
 """
 
 from collections import Counter
@@ -107,16 +107,17 @@ class Toolbox(Document[Block]):
 
     def _style_of(self, sample: Sequence[dict[str, str]], padded: bool) -> lines.Style:
         markers = list(self._aligned)[:3]
+        has_words = Role.WORDS in self._aligned.values()
         bundles = [[passage.get(marker, "") for marker in markers] for passage in sample]
         if any("\t" in line for bundle in bundles for line in bundle[1:]):
-            return lines.Style(separator="\t")
+            return lines.Style(separator="\t", has_words=has_words)
         pairs = [(bundle[0], bundle[-1]) for bundle in bundles if len(bundle) > 1 and bundle[-1]]
         scores = {measure: sum(bool(by_columns(*pair, [measure])) for pair in pairs) for measure in MEASURES}
         if pairs:
             padded = sum("  " in "".join(bundle) for bundle in bundles) > len(pairs) / 2 or padded
         spread = lines.is_spread(passage.get(first_with(self._roles, Role.MORPHEMES) or "", "") for passage in sample)
         measure = max(MEASURES, key=scores.__getitem__) if padded else None
-        return lines.Style(padded if spread is None else spread, measure)
+        return lines.Style(padded if spread is None else spread, measure, has_words=has_words)
 
     def _blocks(self) -> Iterator[tuple[Heading, Block]]:
         heading = Heading()
@@ -239,8 +240,7 @@ class Toolbox(Document[Block]):
         return lines.Grid(rows, bundle.grid.doubted)
 
     def _revise_bundle(self, bundle: Bundle, columns: Sequence[lines.Column], block: Block) -> None:
-        has_words = Role.WORDS in self._aligned.values()
-        roles = [role for role in ALIGNED_ROLES if has_words or role != Role.WORDS]
+        roles = [role for role in ALIGNED_ROLES if self._style.has_words or role != Role.WORDS]
         carried = sorted({name for column in columns for name in column if name.startswith("\\")})
         laid_out = lines.lay_out(columns, [*roles, *carried], self._style)
         previous = next(iter(bundle.fields.values()), None) or block.others[-1]

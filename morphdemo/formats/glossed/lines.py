@@ -22,8 +22,9 @@ from morphdemo.formats.glossed.records import ALIGNED_ROLES, MORPHEME_ROLES, WOR
 from morphdemo.formats.glossed.sentences import PUNCTUATION
 
 _MARK = re.compile(f"[{re.escape(BOUNDARIES)}]")
+_ZERO = re.compile("[Ø∅]")  # a morpheme that is not pronounced
 _GUESS_NAMES = {tier: tier.name.lower() for tier in Tier}
-_TIERS = {Role.GLOSSES: Tier.GLOSSES, Role.WORD_GLOSS: Tier.WORD_GLOSS, Role.LEMMA: Tier.LEMMA, Role.TAG: Tier.TAG}
+TIERS = {Role.GLOSSES: Tier.GLOSSES, Role.WORD_GLOSS: Tier.WORD_GLOSS, Role.LEMMA: Tier.LEMMA, Role.TAG: Tier.TAG}
 Column = dict[str, Cell]  # by role, or by the name of a tier that only keeps its place
 
 
@@ -35,6 +36,7 @@ class Style:
     measure: Callable[[str], int] | None = None  # what columns are padded by
     separator: str = " "
     filler: str = MISSING
+    has_words: bool = True  # otherwise the morphemes are all that spells a word
 
 
 @dataclass
@@ -137,9 +139,10 @@ def align(lines: Mapping[Role, str], separator: str = " ") -> Grid:
             continue
         by_morpheme = Role.MORPHEMES in grid.rows and (role in MORPHEME_ROLES or not text.strip())
         upper = grid.rows[Role.MORPHEMES if by_morpheme else Role.WORDS]
-        grid.rows[role], certain = _under(upper, segmented if by_morpheme else text, line, separator, role in WORD_ROLES)
-        if not certain and role in _TIERS:
-            grid.doubted.add(_TIERS[role])
+        upper_line = segmented if by_morpheme else text
+        grid.rows[role], certain = _under(upper, upper_line, line, separator, by_word=role in WORD_ROLES)
+        if not certain and role in TIERS:
+            grid.doubted.add(TIERS[role])
     return grid
 
 
@@ -156,6 +159,7 @@ def word_of(text: Cell, forms: Cell, glosses: Cell, categories: Cell, *others: C
     form = " ".join(text).strip()
     if not form:
         form = "".join(morpheme.form for morpheme in morphemes)
+        form = _ZERO.sub("", form) or form
         if not form or text == () and is_punctuation(form) and not any(morpheme.gloss for morpheme in morphemes):
             return None
     gloss, pos, lemma, tag, guesses = (filled(" ".join(cell).strip()) for cell in others)
@@ -198,6 +202,17 @@ def _morpheme_cells(word: Word, style: Style) -> list[Cell]:
     return [cell if any(filled(item.strip(MARKS) or item) for item in cell) else () for cell in cells]
 
 
+def _under_written(forms: Cell, word: Word, filler: str) -> list[Cell]:
+    """New glosses under morphemes that stay as they are written, which shows better than we can which is the stem."""
+    marks = list(map(edges, forms))
+
+    def marked(items: Sequence[str]) -> Cell:
+        pairs = zip(marks, (item or filler for item in items), strict=True)
+        return tuple(item and before + item + after for (before, _, after), item in pairs) if any(items) else ()
+
+    return [forms, marked([morpheme.gloss for morpheme in word.morphemes]), marked(word.morpheme_pos)]
+
+
 def column_of(word: Word, style: Style, old: Word | None = None, old_column: Column | None = None) -> Column:
     """The reverse of `word_of`. What did not change since `old` stays as `old_column` has it."""
     column = dict(old_column or {})
@@ -208,14 +223,21 @@ def column_of(word: Word, style: Style, old: Word | None = None, old_column: Col
     if (word.morphemes, word.morpheme_pos) != (old.morphemes, old.morpheme_pos):
         changed |= zip(MORPHEME_ROLES, _morpheme_cells(word, style), strict=True)
         was = column.get(Role.MORPHEMES, ())
-        if len(was) == len(changed[Role.MORPHEMES]) == 1:  # `=ra` and `gato-s,` keep what stands around them
+        if len(was) == len(word.morphemes) > 1 and morpheme_line(word.morphemes) == morpheme_line(old.morphemes):
+            changed |= zip(MORPHEME_ROLES, _under_written(was, word, style.filler), strict=True)
+        elif len(was) == len(changed[Role.MORPHEMES]) == 1:  # `=ra` and `gato-s,` keep what stands around them
             before, _, after = edges(was[0], MARKS + PUNCTUATION)
             changed[Role.MORPHEMES] = (before + edges(changed[Role.MORPHEMES][0], MARKS + PUNCTUATION)[1] + after,)
         if len(was) != len(changed[Role.MORPHEMES]):  # other tiers' items for each morpheme have lost their places
             column = {name: cell for name, cell in column.items() if len(cell) < 2 or name in ALIGNED_ROLES}
     old_values = word_values(old)
-    changed |= {role: (value,) if value else () for role, value in word_values(word).items() if value != old_values[role]}
-    return column | {role: tuple(_unspaced(item, role, style) for item in cell) for role, cell in changed.items()}
+    for role, value in word_values(word).items():
+        if value != old_values[role]:
+            changed[role] = (value,) if value else ()
+    column |= {role: tuple(_unspaced(item, role, style) for item in cell) for role, cell in changed.items()}
+    if not style.has_words and not column.get(Role.MORPHEMES):
+        column[Role.MORPHEMES] = (_unspaced(word.form, Role.WORDS, style),)
+    return column
 
 
 def _unspaced(item: str, role: str, style: Style) -> str:

@@ -105,7 +105,9 @@ def _respelt(transcription: str, old: Sequence[Word], new: Sequence[Word]) -> st
             at = spans[step.src_start - 1][1] if step.src_start else 0
             transcription = transcription[:at] + (f" {words}" if at else f"{words} ") + transcription[at:]
         else:
-            transcription = transcription[: spans[step.src_start][0]] + words + transcription[spans[step.src_end - 1][1] :]
+            transcription = (
+                transcription[: spans[step.src_start][0]] + words + transcription[spans[step.src_end - 1][1] :]
+            )
     return " ".join(transcription.split())
 
 

@@ -35,6 +35,10 @@ _NAMES = {
     Role.WORDS: r"words?|wd|tokens?",
     Role.TEXT: r"text[eo]?|txt?|текст|transcri\w*|trs|utterance|sentence|phrase|orth\w*|vernacular|^t$",
 }
+_KNOWN_BY_NAME = (
+    *(Role.GUESSES, Role.TAG, Role.LEMMA, Role.WORD_GLOSS, Role.MORPHEME_POS),
+    *(Role.BEGIN, Role.END, Role.NOTE, Role.SPEAKER, Role.REFERENCE),
+)
 _PATTERNS = {role: re.compile(rf"\b(?:{pattern})\b") for role, pattern in _NAMES.items()}
 
 
@@ -44,6 +48,8 @@ def named_role(name: str) -> Role | None:
     >>> [named_role(name).value for name in ("Translated_Text", "mb@Ana", "fonWord")]
     ['translation', 'morphemes', 'words']
     """
+    if (bare := name.partition("@")[0].lower().replace(" ", "-")) in tuple(Role):
+        return Role(bare)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.partition("@")[0])
     words = " ".join(re.findall(r"[^\W\d_]+", spaced)).casefold()
     return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
@@ -110,6 +116,15 @@ class Lines:
         values = self.values(name)
         return sum(map(morpheme_count, values)) > 1.1 * sum(map(word_count, values))
 
+    def is_language(self, name: str) -> bool:
+        """Not numbers, nor one value over and over."""
+        values = self.values(name)
+        has_letters = share(any(map(str.isalpha, value)) for value in values) > 0.5
+        return has_letters and (len(values) < 4 or len(set(values)) > 1) and not is_identifier(values)
+
+    def is_prose(self, name: str) -> bool:
+        return self.fill(name) > 0.25 and share(" " in value for value in self.values(name)) > 0.3
+
     def cut_alike(self, first: str, second: str) -> bool:
         return self.agreement(first, second, morpheme_count) >= _AGREES
 
@@ -138,18 +153,20 @@ def guess_roles(names: Sequence[str], sample: Sample, chosen: Mapping[str, Role]
         return first_with(roles, role)
 
     def named(*wanted: Role) -> list[str]:
-        return sorted((name for name in names if hints[name] in wanted), key=lambda name: not lines.values(name))
+        """The filled tiers first, and among them those with the very name of a role."""
+        matches = (name for name in names if hints[name] in wanted)
+        return sorted(matches, key=lambda name: (not lines.values(name), name not in wanted))
 
-    for role in (Role.GUESSES, Role.TAG, Role.LEMMA, Role.BEGIN, Role.END, Role.NOTE, Role.SPEAKER, Role.REFERENCE):
+    for role in _KNOWN_BY_NAME:
         assign(role, named(role))
     roles |= {name: Role.TITLE for name in named(Role.TITLE) if name not in roles}
     unnamed = [name for name in names if not hints[name] and lines.values(name)]
     assign(Role.REFERENCE, (name for name in unnamed if is_identifier(lines.values(name))))
-    unnamed = [name for name in unnamed if _is_language(lines.values(name))]
+    unnamed = [name for name in unnamed if lines.is_language(name)]
     morphemes = assign(Role.MORPHEMES, named(Role.MORPHEMES))
     texts = named(Role.TEXT, Role.WORDS)
     if len(texts) > 1 and (under := morphemes or next(iter(named(Role.GLOSSES)), None)):
-        assign(Role.WORDS, sorted(texts[::-1], key=lambda name: -lines.agreement(name, under, word_count)))
+        assign(Role.WORDS, sorted(texts, key=lambda name: lines.agreement(name, under, word_count))[::-1])
     alike = [name for name in unnamed if not morphemes or lines.resemble(name, morphemes)]
     text = first_with(roles, Role.WORDS)
     text = assign(Role.TEXT, texts if text else [*texts, *alike]) if not text or len(texts) > 1 else text
@@ -164,18 +181,8 @@ def guess_roles(names: Sequence[str], sample: Sample, chosen: Mapping[str, Role]
         if not morphemes and upper not in chosen and glosses and lines.is_segmented(upper):
             roles[upper] = Role.MORPHEMES if lines.cut_alike(upper, glosses) else roles[upper]
     roles |= {name: Role.TRANSLATION for name in named(Role.TRANSLATION) if name not in roles}
-    assign(Role.TRANSLATION, (name for name in [*unnamed, *named(Role.GLOSSES)] if _is_prose(lines, name)))
+    assign(Role.TRANSLATION, (name for name in [*unnamed, *named(Role.GLOSSES)] if lines.is_prose(name)))
     return {name: roles.get(name, Role.IGNORE) for name in names}
-
-
-def _is_language(values: Sequence[str]) -> bool:
-    """Not numbers, nor one value over and over."""
-    has_letters = share(any(map(str.isalpha, value)) for value in values) > 0.5
-    return has_letters and (len(values) < 4 or len(set(values)) > 1) and not is_identifier(values)
-
-
-def _is_prose(lines: Lines, name: str) -> bool:
-    return lines.fill(name) > 0.25 and share(" " in value for value in lines.values(name)) > 0.3
 
 
 def _assign_analyses(

@@ -19,6 +19,7 @@ TRANSCRIPTION = "transcription"  # the comment for running text that is not spel
 PUNCTUATION = '.,;!?…"“”„«»‹›()[]{}¿¡。、，！？؟،؛।॥።፣'
 _OPENING = "“„«‹([{¿¡‘"
 _RUN = re.compile(r"(.)\1*")
+_BRACKET = re.compile(r"[()\[\]{}]")
 _NO_SPACE = "SpaceAfter=No"
 _Columns = tuple[str, str, str, str, str, str, str, str, str]  # a row's, from FORM on
 
@@ -28,8 +29,8 @@ def _detached(word: Word, colon_is_letter: bool) -> tuple[str, Word, str]:
     last = word.morphemes[-1].form if word.morphemes else ""
     marks = PUNCTUATION if (last.rstrip(PUNCTUATION).endswith(":") if last else colon_is_letter) else PUNCTUATION + ":"
     before, form, after = edges(word.form, marks)
-    if any(opening in form and closing in after or closing in form and opening in before for opening, closing in ("()", "[]")):
-        before, form, after = edges(word.form, re.sub(r"[()\[\]]", "", marks))  # as in `go(es)`
+    if before + after and _BRACKET.search(form):  # as in `go(es)`
+        before, form, after = edges(word.form, _BRACKET.sub("", marks))
     morphemes = list(word.morphemes)
     if morphemes and before + after:
         morphemes[0] = morphemes[0]._replace(form=morphemes[0].form.removeprefix(before))
@@ -89,7 +90,9 @@ def to_sentence(record: Record, number: int, attached: bool, colon_is_letter: bo
     """`number` is the record's place in its file."""
     words = record.words
     spaces = [True] * len(words) if attached else _spaces([word.form for word in words], record.transcription)
-    columns = [row for word, space in zip(words, spaces, strict=True) for row in _rows(word, attached, colon_is_letter, space)]
+    columns = [
+        row for word, space in zip(words, spaces, strict=True) for row in _rows(word, attached, colon_is_letter, space)
+    ]
     limits.check(len(columns), limits.SENTENCE_WORDS, "the sentence", "words")
     text = "".join(row[0] if _NO_SPACE in row[-1] else row[0] + " " for row in columns).rstrip()
     spelt_otherwise = record.transcription.replace(" ", "") != text.replace(" ", "")

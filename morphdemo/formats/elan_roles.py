@@ -1,0 +1,256 @@
+"""Guessing what ELAN's tiers hold. Names are only hints: the hierarchy and the content decide."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from morphdemo.formats.eaf import ASSOCIATION, Annotation, Eaf, EafTier, overlapping
+from morphdemo.formats.glossed.records import Role
+from morphdemo.formats.glossed.roles import (
+    SAMPLE_RECORDS,
+    Lines,
+    first_with,
+    guess_roles,
+    has_categories,
+    is_identifier,
+    named_role,
+    share,
+)
+
+_DEPENDENT = (Role.TRANSLATION, Role.NOTE, Role.GLOSSES, Role.MORPHEMES, Role.WORDS, Role.POS, Role.REFERENCE)
+_SENTENCE_ROLES = (Role.REFERENCE, Role.TRANSLATION, Role.NOTE, Role.TITLE, Role.SPEAKER)
+_WORD_SAMPLE = 500
+
+
+def _values(tier: EafTier) -> list[str]:
+    return [annotation.value for annotation in tier.annotations[:_WORD_SAMPLE] if annotation.value]
+
+
+def _has_single_items(tier: EafTier) -> bool:
+    values = _values(tier)
+    return share(" " not in value for value in values) > 0.8 and not is_identifier(values)
+
+
+def divides(tier: EafTier) -> bool:
+    """Whether a tier cuts its parent's annotations into parts. Some files declare a translation a subdivision too."""
+    if not tier.parent:
+        return True
+    if tier.constraint == ASSOCIATION:
+        return False
+    hint = named_role(tier.name)
+    if any(len(parts) > 1 for parent, parts in tier.by_parent.items() if parent):
+        return hint not in (Role.TRANSLATION, Role.NOTE) or _has_single_items(tier)
+    return hint in (Role.WORDS, Role.MORPHEMES) and (_has_single_items(tier) or not _values(tier))
+
+
+class Tree:
+    """A root tier and all under it: usually what one speaker says."""
+
+    def __init__(self, root: EafTier) -> None:
+        self.root = root
+        self.divides = cache(divides)
+
+    def unit(self, tier: EafTier) -> EafTier:
+        """The tier whose annotations this one says something about: a sentence's, a word's or a morpheme's."""
+        return next(above for above in reversed(tier.lineage()) if self.divides(above))
+
+    def about(self, unit: EafTier) -> list[EafTier]:
+        return [tier for tier in unit.family() if self.unit(tier) is unit]
+
+    def parts(self, unit: EafTier) -> list[EafTier]:
+        """The tiers that divide a unit, those with most below them first."""
+        parts = [
+            tier for tier in unit.family() if tier.parent and self.divides(tier) and self.unit(tier.parent) is unit
+        ]
+        parts = [tier for tier in parts if tier is not unit and named_role(tier.name) != Role.IGNORE]
+        return sorted(parts, key=lambda tier: -sum(len(below.annotations) for below in tier.family()))
+
+
+def _sample(annotations: Sequence[Annotation], tiers: Iterable[EafTier], most: int) -> list[dict[str, str]]:
+    tiers = list(tiers)
+    return [{tier.name: tier.line(annotation) for tier in tiers} for annotation in annotations[:most]]
+
+
+def attach_free_tiers(eaf: Eaf, chosen: Mapping[str, Role]) -> list[EafTier]:
+    """Hang tiers that have no parent, but say something about another's annotations, from that one. Gives the roots."""
+    hosts: list[EafTier] = []
+    free = []
+    spans: set[tuple[float, float]] = set()
+
+    def is_dependent(tier: EafTier) -> bool:
+        role = chosen.get(tier.name) or named_role(tier.name)
+        return role in _DEPENDENT and not (role == Role.REFERENCE and tier.children)
+
+    for tier in sorted(eaf.roots, key=lambda tier: (is_dependent(tier), not tier.children)):
+        coincides = share((annotation.begin, annotation.end) in spans for annotation in tier.annotations) > 0.8
+        repeats = coincides and not tier.children and chosen.get(tier.name) != Role.TEXT
+        if hosts and (repeats or is_dependent(tier)):
+            free.append(tier)
+        else:
+            hosts.append(tier)
+            spans |= {(annotation.begin, annotation.end) for annotation in tier.annotations}
+    for tier in free:
+        candidates = [host for host in hosts if host.participant == tier.participant != ""] or hosts
+        groups: defaultdict[EafTier, list[Annotation]] = defaultdict(list)
+        for annotation in tier.annotations:
+            parents = filter(None, (overlapping(host.annotations, annotation) for host in candidates))
+            annotation.parent = min(
+                parents, key=lambda p: abs(p.begin - annotation.begin) + abs(p.end - annotation.end), default=None
+            )
+            if annotation.parent:
+                groups[annotation.parent.tier].append(annotation)
+        # One tier of translations may serve several speakers: each gets its own view of it.
+        for place, host in enumerate(sorted(groups, key=lambda host: -len(groups[host])) or candidates[:1]):
+            view = replace(tier, children=[]) if place else tier
+            view.parent = host
+            view.annotations = groups[host]
+            view.by_parent = defaultdict(list)
+            host.children.append(view)
+            for annotation in view.annotations:
+                annotation.tier = view
+                view.by_parent[annotation.parent].append(annotation)
+    return [tier for tier in eaf.tiers.values() if tier in hosts]
+
+
+def _find_words(tree: Tree, chosen: Mapping[str, Role]) -> tuple[EafTier, EafTier | None]:
+    """The tiers that divide a tree into sentences and into words."""
+    for tier in tree.root.family():
+        if chosen.get(tier.name) == Role.WORDS and (words := tree.unit(tier)).parent:
+            return tree.unit(words.parent), words
+    sentences = tree.root
+    while parts := [part for part in tree.parts(sentences) if chosen.get(part.name) != Role.IGNORE]:
+        if chosen.get(parts[0].name) != Role.TEXT:
+            if (
+                _has_single_items(parts[0])
+                or not _values(parts[0])
+                and not tree.parts(parts[0])[:1]
+                or named_role(parts[0].name) == Role.WORDS
+            ):
+                return sentences, parts[0]
+        sentences = parts[0]
+    return sentences, None
+
+
+def _word_roles(tree: Tree, words: EafTier, roles: dict[str, Role]) -> None:
+    tiers = tree.about(words)
+    lines = Lines(_sample(words.annotations, words.family(), _WORD_SAMPLE))
+
+    def assign(role: Role, tier: EafTier) -> None:
+        if not first_with(roles, role):
+            roles.setdefault(tier.name, role)
+
+    def spells_words(tier: EafTier) -> bool:
+        return lines.resemble(tier.name, words.name)
+
+    parts = tree.parts(words)
+    candidates = [
+        *(tier for tier in parts if spells_words(tier) and named_role(tier.name) == Role.MORPHEMES),
+        *(tier for tier in parts if spells_words(tier) and tier.children),
+        *(tier for tier in parts if named_role(tier.name) == Role.MORPHEMES),
+        *(tier for tier in tiers[1:] if spells_words(tier) and lines.is_segmented(tier.name)),
+        *(tier for tier in tiers[1:] if named_role(tier.name) == Role.MORPHEMES),
+        *(tier for tier in parts if tier.children and named_role(tier.name) is None),
+        *(tier for tier in parts if spells_words(tier)),
+    ]
+    for tier in candidates:
+        assign(Role.MORPHEMES, tier)
+    morphemes = next((tier for tier in words.family() if roles.get(tier.name) == Role.MORPHEMES), None)
+    if not morphemes and lines.is_segmented(words.name):
+        if any(lines.is_segmented(tier.name) and lines.cut_alike(words.name, tier.name) for tier in tiers[1:]):
+            assign(Role.MORPHEMES, words)
+    assign(Role.WORDS, words)
+    by_morpheme = tree.about(tree.unit(morphemes)) if morphemes and tree.unit(morphemes) is not words else []
+    # Tiers that their names explain come first, and then the fullest.
+    others = [*by_morpheme, *tiers, *parts]
+    for tier in sorted(others, key=lambda tier: (named_role(tier.name) is None, tier not in by_morpheme)):
+        hint = named_role(tier.name)
+        values = _values(tier)
+        spelling = morphemes or words
+        if hint in (Role.LEMMA, Role.TAG, Role.GUESSES, Role.WORD_GLOSS, Role.MORPHEME_POS):
+            assign(hint, tier)
+        elif tier.name in roles or hint in (Role.IGNORE, Role.NOTE) or not hint and not values:
+            continue
+        elif hint not in (Role.GLOSSES, Role.POS) and (
+            lines.resemble(tier.name, spelling.name) or not lines.is_language(tier.name)
+        ):
+            continue
+        else:
+            cut = tier in by_morpheme or tier in parts or not by_morpheme and lines.is_segmented(tier.name)
+            if hint == Role.POS or hint != Role.GLOSSES and has_categories(values):
+                assign(Role.MORPHEME_POS if cut else Role.POS, tier)
+            elif cut or not by_morpheme and not first_with(roles, Role.GLOSSES):
+                assign(Role.GLOSSES, tier)
+            elif hint:
+                assign(Role.WORD_GLOSS, tier)
+
+
+def _sentence_roles(tree: Tree, sentences: EafTier, words: EafTier, roles: dict[str, Role]) -> None:
+    """What stands beside a tier of words: the reference, the running text, translations and notes."""
+    tiers = tree.about(sentences)
+    lines = Lines(_sample(sentences.annotations, [*tiers, words], SAMPLE_RECORDS))
+    hints = {tier.name: named_role(tier.name) for tier in tiers}
+    free = [name for name in hints if name not in roles]
+    for name in free:
+        if is_identifier(lines.values(name)) and hints[name] not in (Role.TITLE, Role.SPEAKER):
+            roles[name] = Role.IGNORE if first_with(roles, Role.REFERENCE) else Role.REFERENCE
+    above = [tier.name for tier in reversed(words.lineage()) if tier.name in free and lines.values(tier.name)]
+    alike = [name for name in free if lines.resemble(name, words.name)]
+    texts = [
+        name for name in (*above, *alike) if name not in roles and (hints[name] != Role.REFERENCE or name in alike)
+    ]
+    if texts and not first_with(roles, Role.TEXT):
+        roles[texts[0]] = Role.TEXT
+    rest = [name for name in free if name not in roles and name not in alike]
+    for name in rest:
+        if (hint := hints[name]) in _SENTENCE_ROLES and (hint == Role.TRANSLATION or not first_with(roles, hint)):
+            roles[name] = hint
+    for name in rest:
+        if hints[name] != Role.IGNORE and name not in roles and lines.is_prose(name):
+            if (
+                hints[name] == Role.GLOSSES
+                and not lines.is_segmented(name)
+                or not first_with(roles, Role.TRANSLATION)
+                and not lines.is_segmented(name)
+            ):
+                roles[name] = Role.TRANSLATION
+
+
+def guess_tree_roles(tree: Tree, chosen: Mapping[str, Role]) -> dict[str, Role]:
+    names = [tier.name for tier in tree.root.family()]
+    roles = {name: role for name, role in chosen.items() if name in names}
+    sentences, words = _find_words(tree, chosen)
+    if words:
+        _word_roles(tree, words, roles)
+        _sentence_roles(tree, sentences, words, roles)
+    else:
+        tiers = tree.about(sentences)
+        sample = _sample(sentences.annotations, tiers, SAMPLE_RECORDS)
+        values = Lines(sample).values(sentences.name)
+        hint = named_role(sentences.name)
+        if sentences.name not in roles and is_identifier(values):
+            roles[sentences.name] = Role.REFERENCE
+        elif hint not in (Role.IGNORE, Role.TITLE, Role.NOTE, Role.TEXT) and Role.TEXT not in roles.values() and values:
+            named_text = any(named_role(tier.name) == Role.TEXT for tier in tiers)
+            if not named_text and hint != Role.MORPHEMES:  # such a tier is often named after its speaker
+                roles.setdefault(sentences.name, Role.TEXT)
+        roles |= guess_roles([tier.name for tier in tiers], sample, roles)
+    for tier in sentences.lineage()[:-1]:
+        if named_role(tier.name) == Role.TITLE:
+            roles.setdefault(tier.name, Role.TITLE)
+    return {name: roles.get(name, Role.IGNORE) for name in names}
+
+
+def guess_elan_roles(trees: Sequence[Tree], chosen: Mapping[str, Role]) -> dict[str, Role]:
+    """A lone tier of another type than the fullest tree's holds gestures or the like, not speech."""
+    roles: dict[str, Role] = {}
+    fullest = max(trees, key=lambda tree: sum(len(tier.annotations) for tier in tree.root.family()), default=None)
+    for tree in trees:
+        assert fullest
+        root = tree.root
+        kinds = {tier.element.get("LINGUISTIC_TYPE_REF") for tier in (root, fullest.root)}
+        if len(kinds) > 1 and not root.children and named_role(root.name) != Role.TEXT:
+            roles[root.name] = chosen.get(root.name, Role.IGNORE)
+        else:
+            roles |= guess_tree_roles(tree, chosen)
+    return roles
