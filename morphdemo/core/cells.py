@@ -7,83 +7,82 @@ from typing import NamedTuple
 from morphdemo.errors import UserError
 
 
-def _values(text: str) -> dict[str, str]:
+def pairs(text: str) -> dict[str, str]:
+    """A table written as `KEY its value, KEY its value`."""
     return dict(item.strip().split(" ", 1) for item in text.split(","))
 
 
 # Dimensions and their values with readable labels, both in the order that grammars print them.
 # This is also the order of the tags in a cell's name, which projects and weights store: new values go in _RARER.
 _COMMON: dict[str, dict[str, str]] = {
-    "part of speech": _values(
+    "part of speech": pairs(
         "V verb, N noun, ADJ adjective, PROPN proper noun, PRO pronoun, DET determiner, ART article, NUM numeral,"
         "ADV adverb, ADP adposition, AUX auxiliary"
     ),
-    "verb form": _values(
-        "FIN finite, NFIN infinitive, V.CVB converb, V.PTCP participle, V.MSDR verbal noun, SUP supine"
-    ),
-    "voice": _values("ACT active, MID middle, PASS passive, CAUS causative, AUTO autonomous, REFL reflexive"),
-    "mood": _values(
+    "verb form": pairs("FIN finite, NFIN infinitive, V.CVB converb, V.PTCP participle, V.MSDR verbal noun, SUP supine"),
+    "voice": pairs("ACT active, MID middle, PASS passive, CAUS causative, AUTO autonomous, REFL reflexive"),
+    "mood": pairs(
         "IND indicative, REAL realis, SBJV subjunctive, COND conditional, POT potential, OPT optative,"
         "ADM admirative, QUOT quotative, DEB debitive, OBLIG obligative, PURP purposive, IRR irrealis, IMP imperative"
     ),
-    "tense": _values("PRS present, PST past, FUT future"),
-    "distance": _values("RCT recent, RMT remote"),
-    "aspect": _values(
+    "tense": pairs("PRS present, PST past, FUT future"),
+    "distance": pairs("RCT recent, RMT remote"),
+    "aspect": pairs(
         "IPFV imperfective, PFV perfective, HAB habitual, PROG progressive, ITER iterative, FREQ frequentative,"
         "PRF perfect, PROSP prospective"
     ),
-    "evidence": _values("FH witnessed, NFH reported"),
-    "question": _values("DECL declarative, INT interrogative"),
-    "polarity": _values("POS affirmative, NEG negative"),
-    "degree": _values("CMPR comparative, SPRL superlative, EQT equative"),
-    "register": _values("LIT literary, COL colloquial, INFM informal, FORM formal"),
-    "possessor": _values(
+    "evidence": pairs("FH witnessed, NFH reported"),
+    "question": pairs("DECL declarative, INT interrogative"),
+    "polarity": pairs("POS affirmative, NEG negative"),
+    "degree": pairs("CMPR comparative, SPRL superlative, EQT equative"),
+    "register": pairs("LIT literary, COL colloquial, INFM informal, FORM formal"),
+    "possessor": pairs(
         "PSS1S my, PSS2S your (sg.), PSS3S his/her, PSS3 his/her/their, PSS1D our (du.), PSS2D your (du.), PSS1P our,"
         "PSS1PI our (incl.), PSS1PE our (excl.), PSS2P your (pl.), PSS3P their, PSS4 4th person's, PSS0 someone's"
     ),
-    "case": _values(
+    "case": pairs(
         "NOM nominative, ABS absolutive, ERG ergative, GEN genitive, PRT partitive, DAT dative, ACC accusative,"
-        "VOC vocative, ESS essive/locative, LOC locative, IN+ESS inessive, IN+ABL elative, IN+ALL illative,"
+        "VOC vocative, ESS essive, LOC locative, IN+ESS inessive, IN+ABL elative, IN+ALL illative,"
         "AT+ESS adessive, AT+ABL ablative, AT+ALL allative, ON+ESS superessive, ON+ABL delative, ON+ALL sublative,"
         "ABL ablative, ALL allative, FRML essive-formal, TRANS translative, TERM terminative, INS instrumental,"
         "COM comitative, PRIV abessive, BEN benefactive, PRP purposive, PROL prolative, COMPV comparative"
     ),
-    "person": _values("1 1st person, 2 2nd person, 3 3rd person, 4 4th person, 0 impersonal"),
-    "clusivity": _values("INCL inclusive, EXCL exclusive"),
-    "definiteness": _values("INDF indefinite, DEF definite, PSSD possessed, STRONG strong, WEAK weak"),
-    "number": _values("SG singular, DU dual, PAUC paucal, PL plural"),
-    "gender": _values("MASC masculine, FEM feminine, NEUT neuter"),
-    "animacy": _values("HUM human, ANIM animate, INAN inanimate, NHUM non-human"),
+    "person": pairs("1 1st person, 2 2nd person, 3 3rd person, 4 4th person, 0 impersonal"),
+    "clusivity": pairs("INCL inclusive, EXCL exclusive"),
+    "definiteness": pairs("INDF indefinite, DEF definite, PSSD possessed, STRONG strong, WEAK weak"),
+    "number": pairs("SG singular, DU dual, PAUC paucal, PL plural"),
+    "gender": pairs("MASC masculine, FEM feminine, NEUT neuter"),
+    "animacy": pairs("HUM human, ANIM animate, INAN inanimate, NHUM non-human"),
 }
 _RARER: dict[str, dict[str, str]] = {
-    "verb form": _values("AGT agent noun, REL relative, CONN connegative, RES resultative, SIM simultaneous"),
-    "voice": _values(
+    "verb form": pairs("AGT agent noun, REL relative, CONN connegative, RES resultative, SIM simultaneous"),
+    "voice": pairs(
         "ANTIP antipassive, RECP reciprocal, APPL applicative, DIR direct, INV inverse, AGFOC agent focus,"
         "PFOC patient focus, LFOC location focus, BFOC beneficiary focus, IFOC instrument focus"
     ),
-    "mood": _values("JUS jussive, HORT hortative, INTEN intentive, HYP hypothetical, PERM permissive, DED deductive"),
-    "distance": _values("IMMED immediate, HOD same day, 1DAY within a day"),
-    "aspect": _values("DUR durative, STAT stative, DYN dynamic, SEMEL semelfactive, PCT punctual"),
-    "evidence": _values("INFER inferred, HRSY hearsay, SEN sensory, VISU visual, ASSUM assumed"),
-    "degree": _values("AB absolute, RL relative degree"),
-    "register": _values("POL polite, ELEV honorific, HUMB humble"),
-    "possessor": _values(
+    "mood": pairs("JUS jussive, HORT hortative, INTEN intentive, HYP hypothetical, PERM permissive, DED deductive"),
+    "distance": pairs("IMMED immediate, HOD same day, 1DAY within a day"),
+    "aspect": pairs("DUR durative, STAT stative, DYN dynamic, SEMEL semelfactive, PCT punctual"),
+    "evidence": pairs("INFER inferred, HRSY hearsay, SEN sensory, VISU visual, ASSUM assumed"),
+    "degree": pairs("AB absolute, RL relative degree"),
+    "register": pairs("POL polite, ELEV honorific, HUMB humble"),
+    "possessor": pairs(
         "PSS1 1st person's, PSS2 2nd person's, PSS2SM your (sg. m.), PSS2SF your (sg. f.), PSS3SM his, PSS3SF her,"
         "PSS3D their (du.), PSS2PM your (pl. m.), PSS2PF your (pl. f.), PSS3PM their (m.), PSS3PF their (f.),"
         "PSSRS one's own (sg.), PSSRP one's own (pl.)"
     ),
-    "case": _values(
-        "OBL oblique, SUB+ESS subessive, SUB+ABL subelative, SUB+ALL subdirective, POST+ESS postessive,"
-        "POST+ABL postelative, POST+ALL postdirective, APUD+ESS apudessive, APUD+ABL apudelative,"
+    "case": pairs(
+        "PREP prepositional, OBL oblique, SUB+ESS subessive, SUB+ABL subelative, SUB+ALL subdirective,"
+        "POST+ESS postessive, POST+ABL postelative, POST+ALL postdirective, APUD+ESS apudessive, APUD+ABL apudelative,"
         "APUD+ALL apudlative, INTER interessive, APPRX approximative, EQTV equative case, CAUSV causal,"
         "DISTR distributive, EXCLV limitative, PROPR proprietive, AVR aversive"
     ),
-    "number": _values("TRI trial"),
-    "valency": _values("TR transitive, DITR ditransitive, IMPRS impersonal verb"),
-    "possession": _values("ALN alienable, NALN inalienable"),
-    "switch reference": _values("SS same subject, DS different subject"),
-    "deixis": _values("PROX proximal, MED medial"),
-    "information": _values("TOP topic, FOC focus"),
+    "number": pairs("TRI trial"),
+    "valency": pairs("TR transitive, DITR ditransitive, IMPRS impersonal verb"),
+    "possession": pairs("ALN alienable, NALN inalienable"),
+    "switch reference": pairs("SS same subject, DS different subject"),
+    "deixis": pairs("PROX proximal, MED medial"),
+    "information": pairs("TOP topic, FOC focus"),
     "class": {f"BANTU{number}": f"class {number}" for number in range(1, 24)},
 }
 DIMENSIONS = {name: _COMMON.get(name, {}) | _RARER.get(name, {}) for name in _COMMON | _RARER}
@@ -91,7 +90,7 @@ OTHER = "other"
 PARTS_OF_SPEECH = DIMENSIONS["part of speech"]
 
 # Other spellings that UniMorph files use, and their slips. A cell keeps its own; these only say what it means.
-_SYNONYMS = _values(
+_SYNONYMS = pairs(
     "PRES PRS, SUBJ SBJV, SUB SBJV, INST INS, NDEF INDF, REMT RMT, V.CONV V.CVB, PTCP V.PTCP, INF NFIN, INTR INT,"
     "SGDEF SG:DEF, PLDEF PL:DEF, 1S 1:SG, 2S 2:SG, 3S 3:SG, 1P 1:PL, 2P 2:PL, 3P 3:PL, 1+INCL 1:INCL, 1+EXCL 1:EXCL,"
     "V.PTCP.PST V.PTCP:PST, V.PTCP.PRS V.PTCP:PRS, MASV MASC, PAST PST, GEADJ GEN, BEADJ BEN, CAUSE CAUS,"
@@ -101,10 +100,10 @@ _DIMENSION_OF = {value: name for name, values in DIMENSIONS.items() for value in
 _RANK = {value: rank for rank, value in enumerate(_DIMENSION_OF)}
 _PLACE_IN_NAME = {value: place for place, value in enumerate(v for values in _COMMON.values() for v in values)}
 
-_AGREEMENT = {"person", "number", "gender", "animacy", "clusivity", "class"}
+AGREEMENT = {"person", "number", "gender", "animacy", "clusivity", "class"}
 _DECLINED_VERB_FORMS = {"V.PTCP", "V.MSDR", "V.CVB", "NFIN", "PTCP"}
 # UniMorph's flat names for an argument: `ACC(3,SG,FEM)` is `ARGAC3SF`.
-ROLE_PREFIXES = _values("PSS PSS, NOM ARGNO, ACC ARGAC, ABS ARGAB, ERG ARGER, DAT ARGDA, BEN ARGBE")
+ROLE_PREFIXES = pairs("PSS PSS, NOM ARGNO, ACC ARGAC, ABS ARGAB, ERG ARGER, DAT ARGDA, BEN ARGBE")
 _FLAT_ARGUMENT = re.compile(r"([0-4]),(INCL,|EXCL,)?(SG|DU|PL)(,MASC|,FEM)?")
 _PERSON_AND_NUMBER = re.compile("[123][SP]")
 _MOST_BRACKETS = 20
@@ -133,17 +132,17 @@ class Group(NamedTuple):
         return f"{self.head}({','.join(sorted(set(map(str, self.members)), key=_place_in_name))})"
 
 
-def _alternatives(feature: str) -> list[str]:
+def alternatives(feature: str) -> list[str]:
     """`NOM/ACC` and `MASC+FEM` name several values of one dimension; `IN+ESS` names one."""
     return [feature] if feature in _DIMENSION_OF or "(" in feature else re.split(r"[/+]", feature)
 
 
 def dimension(feature: str) -> str:
-    return _DIMENSION_OF.get(_alternatives(feature)[0], OTHER)
+    return _DIMENSION_OF.get(alternatives(feature)[0], OTHER)
 
 
 def rank(feature: str) -> tuple[int, str]:
-    return _RANK.get(_alternatives(feature)[0], len(_RANK)), feature
+    return _RANK.get(alternatives(feature)[0], len(_RANK)), feature
 
 
 def _place_in_name(feature: str) -> tuple[int, str]:
@@ -158,7 +157,7 @@ def label(feature: str) -> str:
         return f"of class {match[1]}"
     if dimension(feature) == OTHER:
         return feature
-    return "/".join(DIMENSIONS[dimension(feature)].get(value, value) for value in _alternatives(feature))
+    return "/".join(DIMENSIONS[dimension(feature)].get(value, value) for value in alternatives(feature))
 
 
 def parse_groups(tags: str) -> list[Group]:
@@ -216,7 +215,7 @@ def _bare_subject(groups: list[Group], finite: bool) -> list[Group]:
         return groups
     others = [group for group in groups if group != subjects[0]]
     bare = {dimension(other.head) for other in others if not other.members}
-    if bare & (_AGREEMENT | {dimension(member.head) for member in subjects[0].members}):
+    if bare & (AGREEMENT | {dimension(member.head) for member in subjects[0].members}):
         return groups
     return [*others, *subjects[0].members]
 
@@ -300,7 +299,7 @@ def by_dimension(cell: str) -> dict[str, frozenset[str]]:
     found: dict[str, frozenset[str]] = {}
     for feature in meaning(cell):
         name = dimension(feature)
-        found[name] = found.get(name, frozenset()) | set([feature] if name == OTHER else _alternatives(feature))
+        found[name] = found.get(name, frozenset()) | set([feature] if name == OTHER else alternatives(feature))
     return found
 
 

@@ -8,7 +8,7 @@ from morphdemo.core.tags import Tag
 
 PART_OF_SPEECH = {"NOUN": "N", "VERB": "V", "AUX": "V", "ADJ": "ADJ", "PROPN": "N"}
 
-_VALUES = {
+UD_VALUES = {
     name: dict(pair.split(":") for pair in pairs.split())
     for name, pairs in {
         "VerbForm": "Fin: Inf:NFIN Part:V.PTCP Conv:V.CVB Ger:V.CVB Vnoun:V.MSDR Sup:SUP",
@@ -32,7 +32,14 @@ _VALUES = {
     }.items()
 }
 # Values that UniMorph's tables name differently from one language to the next.
-_ALSO = {"LOC": {"ESS"}, "ESS": {"FRML"}, "ABL": {"AT+ABL"}, "AT+ALL": {"ALL"}, "IND": {"REAL"}, "SUP": {"V.CVB"}}
+_ALSO = {
+    "LOC": {"ESS", "PREP"},
+    "ESS": {"FRML"},
+    "ABL": {"AT+ABL"},
+    "AT+ALL": {"ALL"},
+    "IND": {"REAL"},
+    "SUP": {"V.CVB"},
+}
 # What a cell means when it is silent on a dimension.
 _UNMARKED = {"verb form": "FIN", "mood": "IND", "polarity": "POS", "voice": "ACT", "degree": "", "possessor": ""}
 # Properties of a lemma or of a spelling, not places in a paradigm.
@@ -56,7 +63,7 @@ def to_cell(tag: Tag) -> str | None:
         found.append(f"PSS{person}{number[:1] if ',' not in number else ''}")
     for name, value in features.items():
         if name not in _LEXICAL and name not in INHERENT[pos]:
-            known = _VALUES.get(name, {})
+            known = UD_VALUES.get(name, {})
             found.append("/".join(known.get(one, f"{name}={one}") for one in value.split(",")))
     return make_cell(";".join(found))
 

@@ -1,0 +1,314 @@
+"""Paradigms typed as grids: cases down and numbers across, or one row a lemma and one column a cell."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from morphdemo.core.cells import NO_FORM, PARTS_OF_SPEECH, dimension, make_cell
+from morphdemo.core.spelling import word_key
+from morphdemo.core.terms import likely_part_of_speech, name_cell, read_terms
+from morphdemo.errors import UserError
+from morphdemo.formats.form_lines import GUESS_MARK, LEMMA_HEADINGS, Line, heading_key, make_line
+from morphdemo.formats.spreadsheets import Row, Sheet, check_intact
+
+Tags = tuple[str, ...]
+
+# A workbook that we wrote ends each row with a hidden field that names its cells, since headings such as
+# "imperfect" do not say exactly which tags a language's tables use.
+_KEY = "morphdemo cells "
+_NOTE_HEADINGS = {
+    *("gloss", "meaning", "translation", "english", "definition", "note", "notes", "comment", "comments", "source"),
+    *("speaker", "date", "id", "no", "no.", "gender", "class", "declension", "conjugation", "frequency", "example"),
+}
+_POS_HEADINGS = {"pos", "part of speech"}
+_WORD_HEADINGS = {*LEMMA_HEADINGS, "word"}
+_CITATION_TAGS = {"NFIN", "NOM", "ABS", "SG", "INDF", "MASC", "POS", "ACT", *PARTS_OF_SPEECH}
+_LIKENESS = 0.6  # the share of a lemma's letters that one of its forms has
+_SAMPLE = 50
+
+
+def key_field(column: int, lemma: str, cells: Sequence[str | None]) -> str:
+    """The hidden field, to stand in `column`, for a row whose forms start in the second column."""
+    return _KEY + json.dumps([column, lemma, *cells], ensure_ascii=False)
+
+
+class _Form(NamedTuple):
+    row: Row
+    lemma: str  # empty where only a title can give it
+    text: str
+    tags: Tags
+
+
+@dataclass
+class _Block:
+    """One grid: the lines above it, its rows of headings, and its body."""
+
+    titles: list[str] = field(default_factory=list)
+    headings: list[Row] = field(default_factory=list)
+    body: list[Row] = field(default_factory=list)
+
+
+def _terms(text: str) -> Tags | None:
+    """A heading's tags. Words in capitals are the user's own tags."""
+    return read_terms(text) or (read_terms(text, own_tags=True) if re.fullmatch(r"[A-Z\d.+_ ]{2,}", text) else None)
+
+
+def _dimensions(text: str) -> set[str]:
+    return set(map(dimension, read_terms(text) or ()))
+
+
+def _is_heading(row: Row, block: _Block, follows_body: bool) -> bool:
+    values = [text for text in row.fields[1:] if text and heading_key(text) not in _NOTE_HEADINGS | _POS_HEADINGS]
+    known = sum(read_terms(text) is not None for text in values)
+    corner = row.field(0)
+    if heading_key(corner) in _WORD_HEADINGS and known:
+        return True
+    # English `sing` and French `du` are forms as well as terms; a row of forms is labelled like the rows above it.
+    if follows_body and (_dimensions(corner) & _dimensions(block.body[-1].field(0)) or known < len(values)):
+        return False
+    if corner and block.headings and not block.body:
+        return known == len(values) and len(set(values)) > 1 and not _dimensions(corner) & {"person", "case"}
+    return known > 0 and 2 * known >= len(values)
+
+
+def _blocks(rows: Sequence[Row]) -> list[_Block]:
+    blocks = [_Block()]
+    for row in rows:
+        block = blocks[-1]
+        follows_body = bool(block.body) and row.number == block.body[-1].number + 1
+        texts = list(dict.fromkeys(filter(None, row.fields)))
+        alone = len(texts) == 1 and bool(row.field(0))
+        # Among the body's rows, a lone field is a row left empty, unless it names another dimension, such as a tense.
+        like_body = follows_body and _dimensions(texts[0]) == _dimensions(block.body[-1].field(0))
+        first_of_body = bool(block.headings) and not block.body and bool(_dimensions(texts[0]) & {"person", "case"})
+        is_title = alone and not (like_body or first_of_body)
+        is_heading = not alone and _is_heading(row, block, follows_body)
+        if (is_title or is_heading) and block.body:
+            block = _Block()
+            blocks.append(block)
+        if is_title:
+            block.titles.append(texts[0])
+        else:
+            (block.headings if is_heading else block.body).append(row)
+    return [block for block in blocks if block.body]
+
+
+def _side_by_side(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """Grids that an empty column keeps apart."""
+    used = {column for row in rows for column, text in enumerate(row.fields) if text}
+    runs = [list(run) for filled, run in groupby(range(max(used) + 1), used.__contains__) if filled]
+    labelled = all(len(run) > 1 and any(read_terms(row.field(run[0])) for row in rows[1:]) for run in runs)
+    for run in runs if labelled else [sorted(used)]:
+        parts = (Row(row.number, [row.field(column) for column in run]) for row in rows)
+        yield [row for row in parts if any(row.fields)]
+
+
+def _column_headings(headings: Sequence[Row], width: int, first: int) -> list[list[str]]:
+    """Each column's headings from the top down. An upper one runs on over the empty fields to its right."""
+    columns: list[list[str]] = [[] for _ in range(width)]
+    for row in headings:
+        running = ""
+        for column in range(width):
+            runs_on = row is not headings[-1] and column > first and headings[-1].field(column)
+            running = row.field(column) or (running if runs_on else "")
+            columns[column] += [running] if running else []
+    return columns
+
+
+def _holds_labels(body: Sequence[Row], column: int) -> bool:
+    texts = [row.field(column) for row in body[:_SAMPLE] if row.field(column)]
+    return 2 * sum(_terms(text) is not None for text in texts) > len(texts)
+
+
+def _understood(sheet: Sheet, row: Row, text: str) -> Tags:
+    if tags := _terms(text):
+        return tags
+    raise sheet.fault(
+        row,
+        f"the heading “{text}” is not a grammatical term that morphdemo knows. Write it in full, or in capitals if it "
+        "is a tag of your own. Head a column of remarks “notes”.",
+    )
+
+
+def _forms(sheet: Sheet, block: _Block) -> Iterator[_Form]:
+    """The block's forms, with the tags that their row and column give them."""
+    width = max(len(row.fields) for row in block.headings + block.body)
+    names = [{heading_key(row.field(column)) for row in block.headings} for column in range(width)]
+    lemma_column = next((column for column in range(width) if names[column] & _WORD_HEADINGS), None)
+    others = [c for c in range(width) if c != lemma_column and not names[c] & _NOTE_HEADINGS]
+    others = [c for c in others if any(row.field(c) for row in block.headings + block.body)]
+    label_columns = [c for c in others if names[c] & _POS_HEADINGS]
+    for column in [c for c in others if c not in label_columns][:-1]:
+        heads_cell = any(_dimensions(row.field(column)) - {"part of speech"} for row in block.headings)
+        if _holds_labels(block.body, column) and not (heads_cell and column):
+            label_columns.append(column)
+        elif heads_cell or lemma_column is not None or column:
+            break
+        else:
+            lemma_column = column
+    form_columns = [c for c in others if c != lemma_column and c not in label_columns]
+    headings = _column_headings(block.headings, width, min(form_columns, default=0))
+    above_lemmas = headings[lemma_column] if lemma_column is not None else []
+    corner = [tag for text in above_lemmas for tag in read_terms(text) or ()]
+    across = {
+        c: [t for text in headings[c] for t in _understood(sheet, block.headings[-1], text)] for c in form_columns
+    }
+    if len(form_columns) > 1 and not all(across.values()):
+        raise sheet.fault(block.body[0], "a column of forms has no heading, such as “singular” or “past”.")
+    lemma = ""
+    labels = dict.fromkeys(label_columns, "")
+    for row in block.body:
+        # A lemma or label that is written once holds for the rows below it.
+        for column in label_columns:
+            if row.field(column):
+                labels |= {later: "" for later in label_columns if later > column} | {column: row.field(column)}
+        if lemma_column is not None:
+            lemma = row.field(lemma_column) or lemma
+        elif not label_columns:
+            lemma = _split_forms(row.field(form_columns[0]))[0]
+        down = [
+            tag
+            for column, text in labels.items()
+            if text
+            for tag in (
+                ("N",) if names[column] & _POS_HEADINGS and text.lower() == "n" else _understood(sheet, row, text)
+            )
+        ]
+        for column in form_columns:
+            yield _Form(row, lemma, row.field(column), (*corner, *down, *across[column]))
+
+
+def _split_forms(text: str) -> list[str]:
+    """
+    >>> _split_forms("dreamed, dreamt"), _split_forms("a / b"), _split_forms("")
+    (['dreamed', 'dreamt'], ['a', 'b'], [''])
+    """
+    return [form for form in re.split(r"\s*[,;/]\s*|\s+~\s+", text) if form] or [""]
+
+
+def _likeness(word: str, forms: Sequence[_Form]) -> float:
+    shared = (LCSseq.similarity(word_key(word), word_key(form.text)) for form in forms[:_SAMPLE])
+    return max(shared, default=0) / len(word)
+
+
+def _split_title(title: str, forms: Sequence[_Form]) -> tuple[str, Tags]:
+    """The lemma and the tags in a title such as `cantar ‘to sing’, present indicative`. Either may be missing."""
+    title = re.sub(r"(?<!\w)[‘“\"'].*?[’”\"'](?!\w)", ",", title)
+    lemma = ""
+    tags: list[str] = []
+    for part in filter(None, map(str.strip, re.split(r"[,:()]|\s[-–—]\s", title))):
+        terms = read_terms(part)
+        is_a_form = any(word_key(form.text) == word_key(part) for form in forms[:_SAMPLE])
+        if terms and not is_a_form:
+            is_a_name = not PARTS_OF_SPEECH.keys().isdisjoint(terms)  # "My nouns" are not possessed
+            tags += [tag for tag in terms if not (is_a_name and dimension(tag) == "possessor")]
+            continue
+        words = part.split()
+        likest = max(words, key=lambda word: (_likeness(word, forms), len(word)))
+        if all(_likeness(word, forms) >= _LIKENESS for word in words) and all(" " in f.text for f in forms if f.text):
+            lemma = lemma or part
+        elif _likeness(likest, forms) >= _LIKENESS and (len(words) == 1 or len(likest) > 2):
+            lemma = lemma or likest
+            tags += [tag for word in words if word != likest and len(word) > 3 for tag in read_terms(word) or ()]
+    return lemma, tuple(tags)
+
+
+def _citation_form(forms: Sequence[_Form]) -> str:
+    cited = (form.text for form in forms if form.text and _CITATION_TAGS.issuperset(form.tags))
+    return next((form for text in cited if (form := _split_forms(text)[0]) != NO_FORM), "")
+
+
+def _with_titles(sheet: Sheet, blocks: Sequence[_Block], default_lemma: str) -> Iterator[_Form]:
+    """Titles hold for the grids below them, until a title of the same kind or a new lemma comes."""
+    lemma = ""
+    above: Tags = ()
+    for previous, block in zip([None, *blocks], blocks, strict=False):
+        if previous and not block.headings:
+            block.headings = [Row(row.number, ["", *row.fields[1:]]) for row in previous.headings]
+            if any(heading_key(row.field(0)) in _WORD_HEADINGS for row in previous.headings):
+                block.headings = previous.headings
+        forms = list(_forms(sheet, block))
+        corners = [row.field(0) for row in block.headings if heading_key(row.field(0)) not in _WORD_HEADINGS]
+        corners = corners if _holds_labels(block.body, 0) or forms[0].lemma != block.body[0].field(0) else []
+        named = ""
+        for title in [*([] if previous else [sheet.name]), *block.titles, *corners]:
+            title_lemma, tags = _split_title(title, forms)
+            if title_lemma and not named:
+                above = tuple(tag for tag in above if tag in PARTS_OF_SPEECH or not previous)
+            named = title_lemma or named
+            replaced = set(map(dimension, tags))
+            if "mood" in replaced or "verb form" in replaced:
+                replaced |= {"mood", "verb form", "tense"}
+            if "tense" in replaced:
+                replaced |= {"aspect", "polarity"}
+            above = (*(tag for tag in above if dimension(tag) not in replaced), *tags)
+        cited = "" if lemma and (above or block.titles) and not named else _citation_form(forms)
+        lemma = named or cited or lemma or default_lemma
+        for form in forms:
+            if not (form.lemma or lemma):
+                raise sheet.fault(form.row, "the grid does not say which word it inflects. Put the lemma above it.")
+            stated = set(map(dimension, form.tags))
+            if "verb form" in stated:
+                stated |= {"mood", "tense"}
+            inherited = (tag for tag in above if dimension(tag) not in stated)
+            yield form._replace(lemma=form.lemma or lemma, tags=(*inherited, *form.tags))
+
+
+def _keyed_forms(sheet: Sheet) -> Iterator[_Form]:
+    for row in sheet.rows:
+        for column, text in enumerate(row.fields):
+            if text.startswith(_KEY):
+                try:
+                    written_in, lemma, *cells = json.loads(text.removeprefix(_KEY))
+                except ValueError:
+                    raise sheet.fault(row, "the hidden column that names this row's cells is damaged.") from None
+                if written_in != column:
+                    raise sheet.fault(row, "a column was added or removed, so the forms no longer match their cells.")
+                for place, cell in enumerate(cells, 1):
+                    if cell:
+                        yield _Form(row, str(lemma), row.field(place), (make_cell(str(cell)),))
+
+
+def _lines(sheet: Sheet, forms: Sequence[_Form]) -> list[Line]:
+    tags_of: dict[str, set[str]] = {}
+    for form in forms:
+        tags_of.setdefault(form.lemma, set()).update(form.tags)
+    pos = {lemma: likely_part_of_speech(list(tags)) for lemma, tags in tags_of.items()}
+    lines = []
+    for row, lemma, text, tags in forms:
+        try:
+            if not tags:
+                raise UserError("the row has no heading, such as “genitive” or “1st person”.")
+            cell = name_cell(tags, pos[lemma])
+            check_intact(text)
+            for form in _split_forms(text.removesuffix(GUESS_MARK)):
+                lines.append(make_line(lemma, form, cell, text.endswith(GUESS_MARK)))
+        except UserError as error:
+            raise sheet.fault(row, error) from None
+    return lines
+
+
+def read_keyed(sheet: Sheet) -> list[Line] | None:
+    """None unless this is a sheet of tables that we wrote."""
+    if not any(field.startswith(_KEY) for row in sheet.rows[:_SAMPLE] for field in row.fields):
+        return None
+    return _lines(sheet, list(_keyed_forms(sheet)))
+
+
+def read(sheet: Sheet, default_lemma: str = "") -> list[Line] | None:
+    """None where the sheet has no grid. `default_lemma` is for a grid that does not name its own."""
+    forms: list[_Form] = []
+    for rows in _side_by_side(sheet.rows):
+        blocks = _blocks(rows)
+        while blocks and not blocks[0].headings and not _holds_labels(blocks[0].body, 0):
+            titles = blocks.pop(0).titles  # remarks above the first grid
+            if blocks:
+                blocks[0].titles[:0] = titles
+        if blocks:
+            forms += _with_titles(sheet, blocks, default_lemma or (forms[0].lemma if forms else ""))
+    return _lines(sheet, forms) if forms else None
