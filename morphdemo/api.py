@@ -26,7 +26,7 @@ from morphdemo.training.finetune import FineTuning
 
 ModelName = str | Path | Model | None
 Sentences = str | Path | Iterable[Sentence]
-Forms = str | Path | Iterable[tuple[str, str, str]]
+Forms = str | Path | Iterable[tuple[str, str, str] | tuple[str, str, str, float]]
 
 
 def _sentences(source: Sentences) -> list[Sentence]:
@@ -34,11 +34,7 @@ def _sentences(source: Sentences) -> list[Sentence]:
 
 
 def _entries(source: Forms) -> list[Entry]:
-    return (
-        paradigms.read(Path(source))
-        if isinstance(source, str | Path)
-        else [paradigms.make_entry(*row) for row in source]
-    )
+    return paradigms.read(Path(source)) if isinstance(source, str | Path) else paradigms.entries_of(source)
 
 
 def _layout(name: str) -> Layout:

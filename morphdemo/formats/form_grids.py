@@ -23,6 +23,7 @@ Tags = tuple[str, ...]
 _KEY = "morphdemo cells "
 _NOTE_HEADINGS = {
     *("gloss", "meaning", "translation", "english", "definition", "note", "notes", "comment", "comments", "source"),
+    *("remark", "remarks", "ref", "reference", "page"),
     *("speaker", "date", "id", "no", "no.", "gender", "class", "declension", "conjugation", "frequency", "example"),
 }
 _POS_HEADINGS = {"pos", "part of speech"}
@@ -82,7 +83,10 @@ def _blocks(rows: Sequence[Row]) -> list[_Block]:
         block = blocks[-1]
         follows_body = bool(block.body) and row.number == block.body[-1].number + 1
         texts = list(dict.fromkeys(filter(None, row.fields)))
-        alone = len(texts) == 1 and bool(row.field(0))
+        # A merged title fills its row; so does `sheep  sheep`, but that stands straight below the grid's other rows.
+        in_grid = any(above.number + 1 == row.number for above in (block.body or block.headings)[-1:])
+        repeats = bool(row.field(1)) and in_grid and not read_terms(texts[0])
+        alone = len(texts) == 1 and bool(row.field(0)) and not repeats
         # Among the body's rows, a lone field is a row left empty, unless it names another dimension, such as a tense.
         like_body = follows_body and _dimensions(texts[0]) == _dimensions(block.body[-1].field(0))
         first_of_body = bool(block.headings) and not block.body and bool(_dimensions(texts[0]) & {"person", "case"})
@@ -168,7 +172,9 @@ def _forms(sheet: Sheet, block: _Block) -> Iterator[_Form]:
             if row.field(column):
                 labels |= {later: "" for later in label_columns if later > column} | {column: row.field(column)}
         if lemma_column is not None:
-            lemma = row.field(lemma_column) or lemma
+            lemma = row.field(lemma_column) or (lemma if label_columns else "")
+            if not lemma:
+                raise sheet.fault(row, "the row has no lemma.")
         elif not label_columns:
             lemma = _split_forms(row.field(form_columns[0]))[0]
         down = [
@@ -286,8 +292,8 @@ def _lines(sheet: Sheet, forms: Sequence[_Form]) -> list[Line]:
                 raise UserError("the row has no heading, such as “genitive” or “1st person”.")
             cell = name_cell(tags, pos[lemma])
             check_intact(text)
-            for form in _split_forms(text.removesuffix(GUESS_MARK)):
-                lines.append(make_line(lemma, form, cell, text.endswith(GUESS_MARK)))
+            for spelling in _split_forms(text.removesuffix(GUESS_MARK)):
+                lines.append(make_line(lemma, spelling, cell, text.endswith(GUESS_MARK)))
         except UserError as error:
             raise sheet.fault(row, error) from None
     return lines

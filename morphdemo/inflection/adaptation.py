@@ -19,6 +19,7 @@ from morphdemo.inflection.encoding import Request, Vocabulary
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.layout import with_gaps_filled
 from morphdemo.inflection.network import Answered, InflectorNetwork
+from morphdemo.inflection.phrases import learnable_kinds
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.shapes import Shapes
 from morphdemo.inflection.stress import learn_stress, stress_mark, unstressed
@@ -101,6 +102,9 @@ def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) 
         )
     elif mark := stress_mark(forms):
         orthography.stress = learn_stress(forms, mark)
+    # What the source learnt of phrases still serves, and a few of the project's own add to it.
+    inherited_kinds = base.orthographies[source].phrases or []
+    orthography.phrases = sorted({*inherited_kinds, *learnable_kinds(entries, fewest=2)})
     if orthography.stress:
         orthography.alphabet = orthography.alphabet.replace(orthography.stress.mark, "")
     vocabulary = Vocabulary(

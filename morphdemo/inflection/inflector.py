@@ -4,22 +4,30 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from morphdemo import limits
-from morphdemo.core.cells import NO_FORM, PARTS_OF_SPEECH, Entry, part_of_speech
+from morphdemo.core.casing import Case, Casing
+from morphdemo.core.cell_names import CellNames, without_twins
+from morphdemo.core.cells import NO_FORM, PARTS_OF_SPEECH, Entry, meaning, part_of_speech
 from morphdemo.core.mapping import PART_OF_SPEECH
-from morphdemo.core.spelling import compose, decompose, without_marks, word_key
+from morphdemo.core.spelling import compose, decompose
 from morphdemo.errors import UserError
-from morphdemo.formats.paradigms import clean
+from morphdemo.formats.form_lines import clean_lemma
+from morphdemo.inflection import phrases
 from morphdemo.inflection.analogy import Analogies
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, nearest_hints
+from morphdemo.inflection.known_forms import KnownForms
 from morphdemo.inflection.layout import in_order
 from morphdemo.inflection.network import InflectorNetwork
 from morphdemo.inflection.shapes import Shapes
 from morphdemo.inflection.stress import Stress, unstressed
 from morphdemo.inflection.training import decomposed
 from morphdemo.learning.calibration import Platt
+
+_SUREST_GUESS = 0.999  # in a file, a confidence of 1 says that a person gave the form
+_UNTESTED = 0.5  # the most that is claimed for a kind of question that calibration never saw
 
 
 @dataclass
@@ -29,6 +37,7 @@ class Orthography:
     calibration: Platt = (1.0, 0.0)
     scarce: bool = False  # learnt from a project's few forms, so that analogies with them help
     stress: Stress | None = None  # where the network leaves it out
+    phrases: list[str] | None = None  # the kinds of lemma of several words that were learnt; None if not recorded
 
 
 @dataclass
@@ -40,10 +49,15 @@ class Filled:
     given: bool = False
     alternatives: list[tuple[str, float]] = field(default_factory=list)
     log_odds: float = 0.0  # before calibration
+    warning: str = ""  # why the confidence is held down
 
     @property
     def form(self) -> str:
         return self.forms[0]
+
+    @property
+    def written_confidence(self) -> float:
+        return 1.0 if self.given else min(round(self.confidence, 3), _SUREST_GUESS)
 
 
 @dataclass
@@ -52,46 +66,46 @@ class Paradigm:
     pos: str
     parts_of_speech: dict[str, float]  # how likely each is for this lemma
     cells: dict[str, Filled]  # in the order of the printed table
+    lang: str = ""
 
     def rows(self) -> list[tuple[str, str, str, float]]:
-        """Lemma, form, tags and confidence."""
-        return [(self.lemma, form, cell, round(f.confidence, 3)) for cell, f in self.cells.items() for form in f.forms]
+        """Lemma, form, tags and confidence, which is 1 only for a given form."""
+        return [
+            (self.lemma, form, cell, filled.written_confidence)
+            for cell, filled in self.cells.items()
+            for form in filled.forms
+        ]
 
 
-class KnownForms:
-    """Given forms, found by their lemma however it is capitalised or marked. Later sources overrule earlier ones."""
+class _Question(NamedTuple):
+    """A request to the network, and how its answer becomes a form of the lemma as that was typed."""
 
-    def __init__(self, marks: str, *sources: Iterable[Entry]) -> None:
-        self.marks = marks
-        self._lemmas: dict[str, dict[str, dict[str, list[Entry]]]] = defaultdict(lambda: defaultdict(dict))
-        for source in sources:
-            cells = defaultdict(list)
-            for entry in dict.fromkeys(entry for entry in source if entry.form):
-                cells[entry.lemma, entry.cell].append(entry)
-            for (lemma, cell), entries in cells.items():
-                self._lemmas[self._key(lemma)][lemma][cell] = entries
-
-    def _key(self, lemma: str) -> str:
-        return without_marks(word_key(lemma), self.marks)
-
-    def entries(self) -> list[Entry]:
-        tables = (table for spellings in self._lemmas.values() for table in spellings.values())
-        return [entry for table in tables for entries in table.values() for entry in entries]
-
-    def of(self, lemma: str) -> dict[str, list[Entry]]:
-        spellings = self._lemmas.get(self._key(lemma), {})
-        return spellings.get(lemma) or next(iter(spellings.values()), {})
+    request: Request
+    case: Case = Case.AS_WRITTEN
+    before: str = ""
+    after: str = ""
 
 
 @dataclass
 class Inflector:
+    """A network, with what it must know of each language: its spelling, and which cells its lemmas have."""
+
     network: InflectorNetwork
     orthographies: dict[str, Orthography]
     shapes: dict[str, Shapes]
     known: list[Entry] = field(default_factory=list)  # the forms that a fine-tuned model learnt from
+    defined: list[str] = field(default_factory=list)  # a project's cells, which replace the learnt tables
+
+    def _learnt_names(self, lang: str) -> CellNames:
+        return CellNames(self.shapes[lang].cells, complete=not self.orthographies[lang].scarce)
 
     def known_forms(self, lang: str, given: Iterable[Entry] = ()) -> KnownForms:
-        return KnownForms(self.orthographies[lang].marks, self.known, given)
+        orthography = self.orthographies[lang]
+        names = self._learnt_names(lang)
+        if covered := set(map(part_of_speech, self.defined)):
+            others = (cell for cell in self.shapes[lang].cells if part_of_speech(cell) not in covered)
+            names = CellNames([*self.defined, *others])
+        return KnownForms(Casing(orthography.alphabet), orthography.marks, names, self.known, given)
 
     def _search(self, requests: list[Request], orthography: Orthography, known: KnownForms) -> list[dict[str, float]]:
         stress = orthography.stress
@@ -101,77 +115,134 @@ class Inflector:
             Analogies(unstressed(examples, stress.mark if stress else "")).rerank(self.network, plain, found)
         return list(map(stress.place, requests, found)) if stress else found
 
+    def _question(self, lang: str, lemma: str, cell: str, hints: Sequence[Entry]) -> _Question:
+        if near := nearest_hints(cell, hints):
+            # Known forms line up with the lemma as it was spelt beside them.
+            return _Question(Request(lang, near[0].lemma, cell, near))
+        orthography = self.orthographies[lang]
+        casing = Casing(orthography.alphabet)
+        pos = part_of_speech(cell)
+        case = casing.case_of(lemma)
+        # A noun's capital may belong to it. The network would read a Turkish I as i.
+        if case == Case.CAPITALISED and pos != "V" and not (casing.has_dotless_i and lemma[0] in "Iİ"):
+            case = Case.AS_WRITTEN
+        if case != Case.AS_WRITTEN:
+            lemma = casing.lower(lemma) if case == Case.CAPITALS else casing.lower(lemma[0]) + lemma[1:]
+        if " " in lemma and orthography.phrases is not None and f"{pos} " not in orthography.phrases:
+            before, head, after = phrases.around_head(lemma, pos, self.shapes[lang])
+            return _Question(Request(lang, decompose(head), cell), case, before, after)
+        return _Question(Request(lang, decompose(lemma), cell), case)
+
+    def _reservation(self, lang: str, lemma: str, cell: str) -> tuple[float, str]:
+        """The most confidence that a form can have, and the reason where that is less than all."""
+        orthography = self.orthographies[lang]
+        symbols = self.network.vocabulary.symbol_ids
+        pos = part_of_speech(cell)
+        unmet = [
+            tag
+            for tag in cell.split(";")
+            if f"{lang} {tag}" not in symbols and not all(f"{lang} {feature}" in symbols for feature in meaning(tag))
+        ]
+        if pos not in self.shapes[lang].parts_of_speech:
+            lacking = f"{PARTS_OF_SPEECH[pos]}s" if pos in PARTS_OF_SPEECH else f"{cell}, which has no part of speech"
+            also = [tag for tag in unmet if tag != pos and pos in PARTS_OF_SPEECH]
+            return 0.0, f"The model has no data for {lacking}{f', and never met {_listed(also)}' if also else ''}."
+        if unmet:
+            return 0.0, f"The model has never met {_listed(unmet)} in this language."
+        if not orthography.scarce and f"{lang} ={cell}" not in symbols:
+            return _UNTESTED, f"The model's tables have no cell {cell}."
+        if phrases.kinds_of(lemma, pos).difference(orthography.phrases or ()):
+            return _UNTESTED, "The model has met few lemmas of several words in this language."
+        return 1.0, ""
+
+    def _answer(self, lemma: str, question: _Question, scores: dict[str, float]) -> Filled:
+        request, case, before, after = question
+        orthography = self.orthographies[request.lang]
+        filled = _filled(scores or {request.lemma: -20.0}, orthography.calibration)
+        most, filled.warning = self._reservation(request.lang, lemma, request.cell)
+
+        def as_typed(form: str) -> str:
+            return Casing(orthography.alphabet).apply(case, before + form + after)
+
+        filled.forms = [as_typed(filled.form)]
+        filled.confidence = min(filled.confidence, most)
+        filled.alternatives = [(as_typed(form), min(chance, most)) for form, chance in filled.alternatives if most]
+        return filled
+
     def fill(self, lang: str, asked: Sequence[tuple[str, str]], known: KnownForms) -> list[Filled]:
         """A form for each lemma and cell. Known forms stay as given, and guide the lemma's other cells."""
+        learnt = self._learnt_names(lang)
         results: dict[tuple[str, str], Filled] = {}
-        requests: dict[tuple[str, str], Request] = {}
+        questions: dict[tuple[str, str], _Question] = {}
         hints: dict[str, list[Entry]] = {}
         for lemma, cell in dict.fromkeys(asked):
-            cells = known.of(lemma)
-            if cell in cells:
-                results[lemma, cell] = Filled([entry.form for entry in cells[cell]], 1.0, given=True)
+            table = known.of(lemma)
+            if entries := table.get(cell) or table.get(known.names.find(cell)):
+                results[lemma, cell] = Filled([entry.form for entry in entries], 1.0, given=True)
                 continue
             if lemma not in hints:
-                hints[lemma] = decomposed(entries[0] for entries in cells.values())
-            near = nearest_hints(cell, hints[lemma])
-            # Known forms line up with the lemma as it was spelt beside them.
-            spelling = near[0].lemma if near else decompose(lemma.lower() if _shouted(lemma, cell) else lemma)
-            requests[lemma, cell] = Request(lang, spelling, cell, near)
-        orthography, covered = self.orthographies[lang], self.shapes[lang].parts_of_speech
-        found = self._search(list(requests.values()), orthography, known)
-        for ((lemma, cell), request), scores in zip(requests.items(), found, strict=True):
-            filled = results[lemma, cell] = _filled(scores or {request.lemma: -20.0}, orthography.calibration)
-            if not request.hints and _shouted(lemma, cell):
-                recase = str.upper if lemma.isupper() else str.capitalize
-                filled.forms = [recase(filled.form)]
-                filled.alternatives = [(recase(form), chance) for form, chance in filled.alternatives]
-            if part_of_speech(cell) not in covered:
-                filled.confidence, filled.alternatives = 0.0, []
+                hints[lemma] = decomposed(first._replace(cell=learnt.find(first.cell)) for first, *_ in table.values())
+            questions[lemma, cell] = self._question(lang, lemma, learnt.find(cell), hints[lemma])
+        requests = [question.request for question in questions.values()]
+        answers = self._search(requests, self.orthographies[lang], known)
+        for ((lemma, cell), question), scores in zip(questions.items(), answers, strict=True):
+            results[lemma, cell] = self._answer(lemma, question, scores)
         return [results[key] for key in asked]
 
+    def _empty_table(
+        self, lang: str, lemma: str, pos: str | None, known: KnownForms, wanted: Sequence[str]
+    ) -> tuple[Paradigm, list[str]]:
+        """The lemma's part of speech, and its cells."""
+        shapes = self.shapes[lang]
+        table = known.of(lemma)
+        present = [cell for cell, entries in table.items() if entries[0].form != NO_FORM]
+        casing = Casing(self.orthographies[lang].alphabet)
+        spelling = casing.lower(lemma) if casing.case_of(lemma) == Case.CAPITALS else lemma
+        among = pos if pos in shapes.parts_of_speech else None
+        chances, shape = shapes.guess(spelling, among, present, table.keys() - present)
+        attested = dict.fromkeys(map(part_of_speech, present))
+        if self.defined:  # a relative's other tables are no part of the project's language
+            learnt = chances if self.orthographies[lang].scarce else ()
+            chances = {name: chances.get(name, 0.0) for name in (*map(part_of_speech, self.defined), *learnt)}
+        chances |= {name: 0.0 for name in (*attested, *map(part_of_speech, wanted)) if name not in chances}
+        chosen = pos or max(attested or chances, key=lambda name: chances[name])
+        if chosen in shapes.parts_of_speech and part_of_speech(min(shape)) != chosen:
+            shape = shapes.guess(spelling, chosen, present, table.keys() - present)[1]
+
+        def of_chosen(cells: Iterable[str]) -> list[str]:
+            return [cell for cell in cells if part_of_speech(cell) == chosen]
+
+        cells = {*(of_chosen(self.defined) or without_twins(of_chosen(shape))), *of_chosen([*table, *wanted])}
+        if not cells:
+            have = ", ".join(f"{PARTS_OF_SPEECH.get(name, name)} ({name})" for name in chances)
+            raise UserError(
+                f"This model has no data for {PARTS_OF_SPEECH.get(chosen, chosen)}s in {lang}. It has: {have}."
+            )
+        limits.check(len(cells), limits.TABLE_CELLS, f"The table of {lemma}", "cells")
+        return Paradigm(lemma, chosen, chances, {}, lang), in_order(cells, lang)
+
     def paradigms(
-        self,
-        lang: str,
-        lemmas: Sequence[str],
-        pos: str | None = None,
-        given: Iterable[Entry] = (),
-        defined: Sequence[str] = (),
+        self, lang: str, lemmas: Sequence[str], pos: str | None = None, given: Iterable[Entry] = ()
     ) -> list[Paradigm]:
-        """Whole tables. `defined` cells replace the model's own for their parts of speech."""
-        known, tables = self.known_forms(lang, given), []
+        """Whole tables. A given entry with no form adds its cell to its lemma's table."""
+        entries = list(given)
+        known = self.known_forms(lang, entries)
+        wanted = defaultdict(list)
+        for entry in entries:
+            if not entry.form:
+                wanted[known.key(entry.lemma)].append(known.names.find(entry.cell))
         pos = pos and PART_OF_SPEECH.get(pos.strip().upper(), pos.strip().upper())
-        learnt = self.shapes[lang].parts_of_speech
-        for lemma in map(clean, lemmas):
-            if not lemma:
-                raise UserError("Give a lemma to inflect.")
-            present = [cell for cell, entries in known.of(lemma).items() if entries[0].form != NO_FORM]
-            absent = known.of(lemma).keys() - present
-            chances, shape = self.shapes[lang].guess(lemma, pos if pos in learnt else None, present, absent)
-            if defined:
-                chances = {name: chances.get(name, 0.0) for name in map(part_of_speech, defined)}
-            attested = dict.fromkeys(map(part_of_speech, present))
-            chosen = pos or max(attested or chances, key=lambda name: chances.get(name, 0))
-            cells = [c for c in defined if part_of_speech(c) == chosen] or [
-                c for c in shape if part_of_speech(c) == chosen
-            ]
-            if not cells and chosen not in attested:
-                have = ", ".join(f"{PARTS_OF_SPEECH.get(name, name)} ({name})" for name in chances)
-                raise UserError(
-                    f"This model has no data for {PARTS_OF_SPEECH.get(chosen, chosen)}s in {lang}. It has: {have}."
-                )
-            cells = in_order({*cells, *(cell for cell in known.of(lemma) if part_of_speech(cell) == chosen)})
-            limits.check(len(cells), limits.TABLE_CELLS, f"The table of {lemma}", "cells")
-            tables.append((lemma, chosen, chances, cells))
-        filled = iter(self.fill(lang, [(lemma, cell) for lemma, _, _, cells in tables for cell in cells], known))
-        return [
-            Paradigm(lemma, chosen, chances, {cell: next(filled) for cell in cells})
-            for lemma, chosen, chances, cells in tables
+        tables = [
+            self._empty_table(lang, lemma, pos, known, wanted[known.key(lemma)]) for lemma in map(clean_lemma, lemmas)
         ]
+        filled = iter(self.fill(lang, [(table.lemma, cell) for table, cells in tables for cell in cells], known))
+        for table, cells in tables:
+            table.cells = {cell: next(filled) for cell in cells}
+        return [table for table, _ in tables]
 
 
-def _shouted(lemma: str, cell: str) -> bool:
-    """Whether capitals are only how the lemma was typed. A noun's may belong to it."""
-    return lemma.isupper() and len(lemma) > 1 or lemma[0].isupper() and part_of_speech(cell) == "V"
+def _listed(tags: Sequence[str]) -> str:
+    return f"the tag{'s' * (len(tags) > 1)} {', '.join(tags)}"
 
 
 def _filled(scores: dict[str, float], calibration: Platt) -> Filled:

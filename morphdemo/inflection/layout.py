@@ -89,7 +89,7 @@ def _blocks(section: str, grids: dict[Features, dict[tuple[Features, Features], 
     return blocks
 
 
-def in_order(cells: Iterable[str]) -> list[str]:
+def in_order(cells: Iterable[str], lang: str = "") -> list[str]:
     return [cell for block in arrange(cells) for column in zip(*block.cells, strict=True) for cell in column if cell]
 
 

@@ -7,6 +7,7 @@ from morphdemo.core.cells import Entry
 from morphdemo.formats.sources import INFLECTION, TAGGING, Sources
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.network import Sizes
+from morphdemo.inflection.phrases import learnable_kinds
 from morphdemo.inflection.pretraining import ARCHITECTURES, PRESETS, Language, pretrain_network
 from morphdemo.inflection.scoring import answer, calibrate
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
@@ -42,6 +43,7 @@ class InflectorPretrainer(Pretrainer[Inflector]):
         for done, lang in enumerate(course.langs, 1):
             forms = read_source_forms(course.sources, lang)
             part.orthographies[lang] = Orthography(alphabet(decomposed(forms.common + forms.others)), forms.marks)
+            part.orthographies[lang].phrases = learnable_kinds(forms.common + forms.others)
             part.shapes[lang] = learn_shapes(lang, Evidence(forms.common + forms.others, forms.tables, uses=forms.uses))
             calibrate(part, lang, answer(part, lang, unseen_forms(course.sources, lang, "dev")))
             course.progress(Update("Tables and calibration", done, len(course.langs), 0))

@@ -32,6 +32,7 @@ def save(inflector: Inflector) -> Stored:
         "vocabulary": asdict(inflector.network.vocabulary),
         "orthographies": {lang: asdict(orthography) for lang, orthography in inflector.orthographies.items()},
         "tables": tables,
+        "defined": inflector.defined,
     }
     return Stored(data, tensors, features=FEATURES[-1], private=inflector.known or None)
 
@@ -87,4 +88,5 @@ def load(stored: Stored) -> Inflector:
         orthographies={lang: _load_orthography(fields) for lang, fields in data["orthographies"].items()},
         shapes=_load_shapes(data["tables"], stored.tensors),
         known=[Entry(*entry) for entry in stored.private or []],
+        defined=[str(cell) for cell in data.get("defined", [])],
     )

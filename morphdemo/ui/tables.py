@@ -43,8 +43,9 @@ class Inflecting:
         if not self.engine:
             return [self._unfilled(paradigms.clean(lemma), pos, [*known, *self.collected]) for lemma in lemmas]
         # The project's forms as they stand now replace those that its model remembers.
-        inflector = replace(self.engine.model.inflector, known=[]) if self.project else self.engine.model.inflector
-        return inflector.paradigms(self.engine.lang, lemmas, pos, [*known, *self.collected], self.defined)
+        inflector = self.engine.model.inflector
+        inflector = replace(inflector, known=[], defined=self.defined) if self.project else inflector
+        return inflector.paradigms(self.engine.lang, lemmas, pos, [*known, *self.collected])
 
     def _unfilled(self, lemma: str, pos: str | None, known: Sequence[Entry]) -> Paradigm:
         """With no model yet, a table of the collected forms and empty cells."""
