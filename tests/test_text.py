@@ -6,6 +6,7 @@ from morphdemo.core.sentences import from_forms
 from morphdemo.formats.files import split_lines
 from morphdemo.formats.text import Layout
 from morphdemo.models.pipeline import tokenize
+from morphdemo.tokenizing.learning import learn
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 
@@ -25,7 +26,7 @@ def test_quotation_marks_are_not_letters():
 def test_corrections_teach_the_tokenizer():
     taught = from_forms(["d'", "aba", "ten"])
     taught.rows[0].misc = "SpaceAfter=No"
-    assert Tokenizer().taught([taught]).tokenize("ten d'ola").forms == ["ten", "d'", "ola"]
+    assert learn([taught]).tokenize("ten d'ola").forms == ["ten", "d'", "ola"]
 
 
 def test_prose_may_be_wrapped_and_have_headings():

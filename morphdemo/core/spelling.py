@@ -7,6 +7,8 @@ from zlib import crc32
 import regex
 from anyascii import anyascii
 
+# For a pattern's character class: controls, soft hyphens, direction marks and joiners of no width.
+INVISIBLE = r"\x00-\x08\x0e-\x1b\x7f\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 _LETTER = regex.compile(r"\X")
 _APOSTROPHES = str.maketrans("’ʼ", "''")
 

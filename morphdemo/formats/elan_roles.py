@@ -169,9 +169,7 @@ def _word_roles(tree: Tree, words: EafTier, roles: dict[str, Role]) -> None:
         spelling = morphemes or words
         if hint in (Role.LEMMA, Role.TAG, Role.GUESSES, Role.WORD_GLOSS, Role.MORPHEME_POS):
             assign(hint, tier)
-        elif tier.name in roles or hint in (Role.IGNORE, Role.NOTE) or not hint and not values:
-            continue
-        elif hint not in (Role.GLOSSES, Role.POS) and (
+        elif tier.name in roles or hint in (Role.IGNORE, Role.NOTE) or not hint and not values or hint not in (Role.GLOSSES, Role.POS) and (
             lines.resemble(tier.name, spelling.name) or not lines.is_language(tier.name)
         ):
             continue

@@ -9,7 +9,7 @@ from morphdemo.core.sentences import Sentence
 from morphdemo.core.tags import BLANK, Tag
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu
-from morphdemo.formats.text import Layout, paragraphs, split_sentences
+from morphdemo.formats.text import Layout, paragraphs
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 from morphdemo.tagging.analysis import Tagged
@@ -31,7 +31,7 @@ def sniff(lines: Iterable[str], source: str) -> tuple[bool, Iterator[str]]:
 
 def tokenize(lines: Iterable[str], tokenizer: Tokenizer, lang: str | None, layout: Layout) -> Iterator[Sentence]:
     for paragraph in paragraphs(lines, layout):
-        for text in split_sentences(paragraph, lang, layout):
+        for text in tokenizer.sentences(paragraph, lang, layout):
             yield tokenizer.tokenize(text, layout == Layout.TOKENS)
 
 
@@ -75,11 +75,13 @@ class Pipeline:
         return [Tagged(sentence, next(iter(some)), some) for sentence, some in zip(sentences, chances, strict=True)]
 
     def _split(self, paragraph: str, lang: str | None) -> list[Sentence]:
-        return [self._words(text, lang) for text in split_sentences(paragraph, lang, self.layout)]
+        return [self._words(text, lang) for text in self._tokenizer(lang).sentences(paragraph, lang, self.layout)]
+
+    def _tokenizer(self, lang: str | None) -> Tokenizer:
+        return self._tagger(lang).tokenizers[lang] if lang else _PLAIN
 
     def _words(self, text: str, lang: str | None) -> Sentence:
-        tokenizer = self._tagger(lang).tokenizers[lang] if lang else _PLAIN
-        return tokenizer.tokenize(text, self.layout == Layout.TOKENS)
+        return self._tokenizer(lang).tokenize(text, self.layout == Layout.TOKENS)
 
     def _tokenize(self, texts: Sequence[str]) -> list[Tagged]:
         split = [self._split(paragraph, self.lang) for paragraph in texts]
@@ -88,7 +90,11 @@ class Pipeline:
             drafts, found = iter(found), []
             for paragraph, some in zip(texts, split, strict=True):
                 own = [next(drafts) for _ in some]
-                again = split_sentences(paragraph, own[0].lang, self.layout) if len({d.lang for d in own}) == 1 else own
+                again = (
+                    self._tokenizer(own[0].lang).sentences(paragraph, own[0].lang, self.layout)
+                    if len({d.lang for d in own}) == 1
+                    else own
+                )
                 if len(again) != len(own):
                     own = [Tagged(Sentence([], [f"# text = {text}"]), own[0].lang, own[0].languages) for text in again]
                 found += [Tagged(self._words(d.sentence.text, d.lang), d.lang, d.languages) for d in own]

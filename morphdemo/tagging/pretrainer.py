@@ -14,7 +14,7 @@ from morphdemo.tagging.scoring import calibrate
 from morphdemo.tagging.source_sentences import read_source_sentences
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import to_example
-from morphdemo.tokenizing.tokenizer import Tokenizer
+from morphdemo.tokenizing import learning as tokenizing
 
 
 def _treebanks(sources: Sources, with_tables: bool, lang: str) -> list[Treebank]:
@@ -43,8 +43,10 @@ class TaggerPretrainer(Pretrainer[Tagger]):
             sentences = course.sources.sentences(lang, "train")
             first = sentences[0].comment("treebank")
             own = [s for s in sentences if s.comment("treebank") == first]
-            others = [s for s in sentences if s.comment("treebank") != first and s.comment("text")]
-            part.tokenizers[lang] = Tokenizer().taught(own, others)
+            others = [s for s in sentences if s.comment("treebank") != first]
+            is_source = lang in course.sources.families(INFLECTION)
+            entries = [e for split in ("common", "train") if is_source for e in course.sources.entries(lang, split)]
+            part.tokenizers[lang] = tokenizing.learn(own, others, entries, lang)
             part.memory = part.memory.taught(lang, map(to_example, sentences), words=False)
             if dev := course.sources.sentences(lang, "dev"):
                 calibrate(part, dev, lang)

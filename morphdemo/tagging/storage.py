@@ -10,7 +10,9 @@ from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import Sizes, TaggerNetwork
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.vocabulary import Vocabulary, scheme_from_json, scheme_to_json
+from morphdemo.tokenizing.clitics import Clitics
 from morphdemo.tokenizing.multiword import Rule
+from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 # The versions of the spelling, affix, word-memory and tokenizer hashes that stored weights may have been trained on.
@@ -32,6 +34,8 @@ def save(tagger: Tagger) -> Stored:
         "schemes": {lang: scheme_to_json(scheme, vocabulary) for lang, scheme in tagger.schemes.items()},
         "remembers_words": tagger.memory.has_words,
         "multiword_rules": {lang: tokenizer.splitter.rules for lang, tokenizer in tagger.tokenizers.items()},
+        "orthographies": {lang: asdict(tokenizer.orthography) for lang, tokenizer in tagger.tokenizers.items()},
+        "clitics": {lang: asdict(tokenizer.clitics) for lang, tokenizer in tagger.tokenizers.items()},
     }
     return Stored(data, tensors, features=FEATURES[-1])
 
@@ -43,7 +47,9 @@ def _load_tokenizer(stored: Stored, lang: str) -> Tokenizer:
         Rule(prefix, suffix, tuple(words), unstress)
         for prefix, suffix, words, unstress in stored.data["multiword_rules"][lang]
     )
-    return Tokenizer(dict(zip(features, weights, strict=True)), rules)
+    orthography = Orthography(**stored.data.get("orthographies", {}).get(lang, {}))  # none before format 3
+    clitics = Clitics(**stored.data.get("clitics", {}).get(lang, {}))
+    return Tokenizer(dict(zip(features, weights, strict=True)), rules, orthography, clitics)
 
 
 def load(stored: Stored) -> Tagger:

@@ -21,6 +21,7 @@ from morphdemo.tagging.identification import evidence, fair_bias, with_neighbour
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.vocabulary import Scheme
+from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 T = TypeVar("T")
@@ -89,6 +90,9 @@ class Tagger:
     def identifies(self) -> bool:
         return self.network.sizes.architecture == "joint" or len(self.schemes) == 1
 
+    def orthography(self, lang: str | None) -> Orthography:
+        return self.tokenizers[lang].orthography if lang in self.tokenizers else Orthography()
+
     @torch.inference_mode()
     def read(self, sentences: Forms, lang: str | None = None) -> Reading:
         vocabulary = self.network.vocabulary
@@ -96,6 +100,7 @@ class Tagger:
         # In order of length, blocks of them make few shapes of tensor.
         written = sorted(dict.fromkeys(forms), key=len)
         ids, treebank = dict(zip(written, count())), vocabulary.treebanks.index(lang) if lang else 0
+        written = list(map(self.orthography(lang).plain, written))
         spellings = spell(list(map(readable, written)), vocabulary.letter_ids)
         words = self._fast.read_words(spellings, np.full(len(written), treebank))
         types = np.fromiter(map(ids.__getitem__, forms), np.int64, len(forms))
@@ -168,6 +173,9 @@ class Tagger:
             scores = self._fast.edit_scores(letters, words.lengths[types], head.candidates)
             forms = [reading.spellings[i] for i in types.tolist()]
             found += chooser.choose(forms, [head.candidates.tags[i].upos for i in tags.tolist()], scores)
+        if (orthography := self.orthography(lang)).dotless:
+            forms = [reading.spellings[i] for i in (pairs // kinds).tolist()]
+            found = [(orthography.lemma_for(form, lemma), p) for form, (lemma, p) in zip(forms, found, strict=True)]
         return [found[i] for i in where.tolist()]
 
     def label(self, sentences: Forms, lang: str, given: Given = None) -> list[tuple[Tag, str]]:

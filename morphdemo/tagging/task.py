@@ -8,12 +8,12 @@ from morphdemo.core.sentences import Sentence
 from morphdemo.core.tags import BLANK
 from morphdemo.errors import UserError
 from morphdemo.learning.storage import Stored
-from morphdemo.learning.task import Base, Effort, Figure, Lesson, Scored, Table, Tally, Task
+from morphdemo.learning.task import Effort, Figure, Lesson, Scored, Table, Tally, Task
 from morphdemo.tagging import adaptation, scoring, storage
 from morphdemo.tagging.scoring import TagScores
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import to_examples
-from morphdemo.tokenizing.tokenizer import Tokenizer
+from morphdemo.tokenizing import learning as tokenizing
 
 _SETTINGS = {Effort.TRIAL: adaptation.TRIAL, Effort.FINAL: adaptation.FINAL, Effort.QUICK: adaptation.QUICK}
 _FIGURES = {
@@ -24,16 +24,6 @@ _FIGURES = {
     "f1": Figure("feature F1"),
 }
 _SENTENCES_TO_CHOOSE_A_SOURCE = 1_000
-_SENTENCES_TO_CHOOSE_A_TOKENIZER = 200
-
-
-def _adapt_tokenizer(base: Base[Tagger], lang: str, sentences: Sequence[Sentence]) -> Tokenizer:
-    start = base.part.tokenizers[base.source]
-    if base.source != lang:
-        # A relative's contractions help Galician; a stranger's would only cut words at random.
-        sample = sentences[:_SENTENCES_TO_CHOOSE_A_TOKENIZER]
-        start = min(Tokenizer(), start, key=lambda tokenizer: tokenizer.mistakes(sample))
-    return start.taught(sentences)
 
 
 class Tagging(Task[Sentence, Tagger, TagScores]):
@@ -63,19 +53,20 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
 
     def adapt(self, lesson: Lesson[Sentence, Tagger]) -> Tagger:
         assert lesson.base
+        source = lesson.base.source
+        tokenizer = tokenizing.adapt(lesson.base.part.tokenizers[source], lesson.items, lesson.lang, source)
         tagger = adaptation.adapt(
             lesson.base.part,
-            lesson.base.source,
+            source,
             lesson.lang,
-            to_examples(lesson.items),
+            to_examples(tokenizer.orthography.respelt(lesson.items)),
             _SETTINGS[lesson.effort],
             lesson.seed,
             lesson.stage,
             lesson.progress,
             lesson.trial,
         )
-        if lesson.effort != Effort.TRIAL:  # a trial is scored on the gold words
-            tagger.tokenizers[lesson.lang] = _adapt_tokenizer(lesson.base, lesson.lang, lesson.items)
+        tagger.tokenizers[lesson.lang] = tokenizer
         return tagger
 
     def calibrate(self, part: Tagger, lang: str, unseen: Sequence[Sentence]) -> None:

@@ -53,16 +53,7 @@ def find_rules(splits: Iterable[tuple[str, Sequence[str]]]) -> list[Rule]:
         # A pattern that one frequent token alone shows is a contraction, not a clitic.
         general = rule and (types[rule] > 1 or counts[token, words] < 3 and len(rule.host(token)) > 3)
         rules[rule if rule and general else Rule(token, "", words)] = None
-    return list(rules | dict.fromkeys(_clitic_pairs(list(rules))))
-
-
-def _clitic_pairs(rules: Sequence[Rule]) -> list[Rule]:
-    """News shows `-selo` but not `-melo`: where clitics stack under an accent, let any of them come first."""
-    plain = [r for r in rules if r.words[0] == HOST and not r.prefix and r.suffix == "".join(r.words[1:])]
-    singles = dict.fromkeys(rule.words[1] for rule in plain if len(rule.words) == 2)
-    seen = dict.fromkeys(rule.words[2] for rule in plain if len(rule.words) == 3 and rule.unstress)
-    seconds = [one for one in singles if any(one[0] == other[0] for other in seen)]
-    return [Rule("", a + b, (HOST, a, b), True) for a in singles for b in seconds if a not in seconds]
+    return list(rules)
 
 
 class Splitter:
