@@ -1,4 +1,4 @@
-"""A whole project as one zip file: everyone's records, their history, and its models."""
+"""A whole project as one zip file: everyone's records, their history, the user's own files, and its models."""
 
 import json
 import re
@@ -9,15 +9,22 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from annotate import versions
-from annotate.project import Project, Workspace, checked_name
-from annotate.store import CELLS, FORM, FORMAT, KINDS
+from annotate.project import Project, Workspace
+from annotate.settings import Settings
+from annotate.store import FORM, FORMAT, Damaged, Store, migration
+from annotate.store.errors import TooNew
+from annotate.store.records import HISTORY_TABLES, SourceFile
+from annotate.typed import checked_name
 from morphdemo import limits
 from morphdemo.errors import UserError
+from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import MODEL_FILES, Model
 
 _INDEX = "project.json"
-_DAMAGED = (
+# What reading a file that is not one of ours can raise.
+_DAMAGE = (
     BadZipFile,
+    Damaged,
     zlib.error,
     EOFError,
     LookupError,
@@ -38,10 +45,19 @@ def write_model(archive: ZipFile, model: Model, prefix: str = "") -> None:
 def export(project: Project, path: Path, models: Iterable[int] | None = None) -> None:
     """`models` are the versions to include; all of them by default."""
     with project.reading() as db:
-        data = {table: db.query(f"SELECT * FROM {table} ORDER BY rowid") for table in ("records", "edits", "changes")}
-        index = {"format": FORMAT, "settings": db.settings().model_dump(), **data}
+        settings = db.settings()
+        tables = db.table_rows()
+        sources = {key: db.source(key) for key in db.source_names()}
+    described = {key: (source.name, source.format, source.options) for key, source in sources.items()}
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_INDEX, json.dumps(index, ensure_ascii=False))
+        archive.writestr(
+            _INDEX, json.dumps({"format": FORMAT, "settings": settings.model_dump(), "sources": described})
+        )
+        for table, rows in tables.items():
+            with archive.open(f"{table}.jsonl", "w", force_zip64=True) as file:
+                file.writelines(json.dumps(row, ensure_ascii=False).encode() + b"\n" for row in rows)
+        for key, source in sources.items():
+            archive.writestr(f"sources/{key}", source.data)
         for number in versions.numbers(project) if models is None else models:
             write_model(archive, versions.version(project, number), f"models/{number}/")
 
@@ -62,27 +78,35 @@ def _read_models(archive: ZipFile, project: Project) -> None:
             (folder / match[2]).write_bytes(archive.read(name))
 
 
+def _read_tables(archive: ZipFile, index: Json, db: Store) -> None:
+    db.configure(**{name: value for name, value in index["settings"].items() if name in Settings.model_fields})
+    for table in HISTORY_TABLES:
+        with archive.open(f"{table}.jsonl") as file:
+            db.restore_rows(table, map(json.loads, file))
+    for key, (name, format_name, options) in index["sources"].items():
+        db.put_source(int(key), SourceFile(name, format_name, options, archive.read(f"sources/{key}")))
+
+
 def _read_records(archive: ZipFile, project: Project, rename: Workspace | None) -> None:
     index = json.loads(archive.read(_INDEX))
     if index["format"] > FORMAT:
-        raise UserError("This project was saved by a newer morphdemo. Upgrade to open it.")
-    settings = index["settings"] | {key: checked_name(index["settings"][key]) for key in ("name", "lang", "language")}
+        raise TooNew
     with project.writing() as db:
+        if index["format"] == 1:
+            migration.migrate(
+                migration.OldProject(*(index[part] for part in ("settings", "records", "edits", "changes"))), db
+            )
+        else:
+            _read_tables(archive, index, db)
+        if any(key.count("\t") != 1 for key in db.all(FORM)):
+            raise Damaged
+        settings = db.settings()
+        name = checked_name(settings.name)
         db.configure(
-            **settings
-            | {
-                "name": rename.unused_name(settings.get("name")) if rename else settings.get("name"),
-                "relative": settings.get("relative"),
-            }
+            name=rename.unused_name(name) if rename else name,
+            lang=checked_name(settings.lang),
+            language=checked_name(settings.language),
         )
-        for kind, key, author, raw in index["records"]:
-            value = json.loads(raw)
-            strings = isinstance(value, list) and all(isinstance(item, str) for item in value)
-            if kind not in KINDS or kind in (FORM, CELLS) and not strings or kind == FORM and key.count("\t") != 1:
-                raise ValueError(kind)
-            db.put(kind, key, author, value)
-        db.db.executemany("INSERT INTO edits VALUES (?, ?, ?, ?, ?)", index["edits"])
-        db.db.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", index["changes"])
 
 
 def restore(workspace: Workspace, path: Path, id_: str | None = None, models_from: Path | None = None) -> Project:
@@ -92,8 +116,10 @@ def restore(workspace: Workspace, path: Path, id_: str | None = None, models_fro
             _read_records(archive, project, None if id_ else workspace)
             with _open(models_from or path) as models:
                 _read_models(models, project)
-    except UserError:
-        raise
-    except _DAMAGED:
-        raise UserError(f"{path.name} is not a morphdemo project file, or is damaged.") from None
+    except FileNotFoundError:
+        raise UserError(f"There is no file {path}.") from None
+    except _DAMAGE as error:
+        if isinstance(error, UserError) and not isinstance(error, Damaged):
+            raise
+        raise UserError(f"{path.name} is not a morphdemo project file, or is damaged.") from error
     return workspace.get(project.id)

@@ -1,88 +1,73 @@
-"""Which sentence to annotate next."""
+"""Which sentence teaches the models most."""
 
-import json
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
-from annotate.draft import Draft
-from annotate.store import SENTENCE, Store, seen_by
+from annotate.engines import Engine
+from annotate.project import Project
+from annotate.store import EVERYONE
+from annotate.store.sentence_index import Queue
+from annotate.tiers import Tier
 from morphdemo.core.spelling import word_key
-from morphdemo.tagging.tagger import Tagger
 
-USEFUL, TEXT = "useful", "text"
-POOL = 400  # sentences weighed at a time
-_WAITING = {
-    TEXT: "mine.reviewed < mine.words AND NOT mine.skipped AND NOT mine.left_out",
-    "flagged": "mine.flagged",
-    "skipped": "(mine.skipped OR mine.left_out)",
-}
+USEFUL = "useful"
+TEXT = Queue.UNFINISHED
+_POOL = 400  # sentences weighed at a time
+_POOL_STRIDE = 50  # the pool moves along the text in steps of this many, so that the model seldom reads it again
+_LEAST_DOUBT = 0.1
+_KNOWN_FORM_WORTH = 0.2
+_OPENING_COST = 4  # in words
 
 
-@dataclass
+@dataclass(frozen=True)
 class Pool:
-    """Open sentences, with the model's doubt about each distinct form."""
+    """A stretch of the text, with the model's doubt about each distinct form of each sentence."""
 
     doubts: dict[str, dict[str, float]]
     lengths: dict[str, int]
     frequencies: Counter[str]
 
-    @staticmethod
-    def of(sentences: Mapping[str, list[str]], tagger: Tagger | None, lang: str) -> "Pool":
-        forms = list(sentences.values())
-        sure = iter(tagger.tag_confidences(forms, lang) if tagger and forms else [0.0] * sum(map(len, forms)))
-        doubts = {key: {word_key(form): 1 - next(sure) for form in some} for key, some in sentences.items()}
-        frequencies = Counter(word_key(form) for some in forms for form in some)
-        return Pool(doubts, {key: len(some) for key, some in sentences.items()}, frequencies)
-
-    def most_useful(self, keys: Collection[str], known: Collection[str]) -> str:
-        """The sentence that teaches most for each word read: doubtful forms that are new and common."""
-
-        def gain(key: str) -> float:
-            worth = (
-                (0.1 + doubt) * (1 + math.log(self.frequencies[form])) * (0.2 if form in known else 1)
-                for form, doubt in self.doubts[key].items()
-            )
-            return sum(worth) / (self.lengths[key] + 4)  # opening a sentence costs a little too
-
-        return max(keys, key=gain)
+    def gain(self, key: str, known: Collection[str]) -> float:
+        """What a sentence teaches for each word read: most where its forms are doubtful, new and common."""
+        worth = (
+            (_LEAST_DOUBT + doubt)
+            * (1 + math.log(self.frequencies[form]))
+            * (_KNOWN_FORM_WORTH if form in known else 1)
+            for form, doubt in self.doubts[key].items()
+        )
+        return sum(worth) / (self.lengths[key] + _OPENING_COST)
 
 
-def waiting(db: Store, author: str, kind: str, after: float = 0, most: int = POOL) -> list[str]:
-    """A person's unfinished, flagged or skipped sentences, in text order from `after` and round again."""
-    rows = db.query(
-        f"""SELECT mine.key FROM sentences mine JOIN sentences text USING (key)
-            WHERE text.author = '' AND {seen_by("mine")} AND {_WAITING[kind]}
-            ORDER BY text.position <= :after, text.position LIMIT :most""",
-        author=author, after=after, most=most,
-    )  # fmt: skip
-    return [key for (key,) in rows]
+@lru_cache(maxsize=8)
+def _pool(project: Project, engine: Engine | None, keys: tuple[str, ...]) -> Pool:
+    with project.reading() as db:
+        versions = db.versions(keys)
+    sentences = {key: drafts[EVERYONE].forms for key, drafts in versions if drafts}
+    all_forms = list(sentences.values())
+    confidences = iter(engine.model.tagger.tag_confidences(all_forms, engine.lang) if engine else repeat(0.0))
+    doubts = {key: {word_key(form): 1 - next(confidences) for form in forms} for key, forms in sentences.items()}
+    frequencies = Counter(word_key(form) for forms in all_forms for form in forms)
+    return Pool(doubts, {key: len(forms) for key, forms in sentences.items()}, frequencies)
 
 
-def stretch(db: Store, key: str) -> dict[str, tuple[str, ...]]:
-    """The forms of about POOL sentences of the text as added, from a little before the given one."""
-    start = db.get(SENTENCE, key)["position"] // 50 * 50
-    rows = db.query(
-        """SELECT key, value FROM (SELECT key, author FROM sentences WHERE author = '' AND position >= :start
-           ORDER BY position LIMIT :most) JOIN records USING (key, author) WHERE kind = 'sentence'""",
-        start=start, most=POOL + 50,
-    )  # fmt: skip
-    return {key: _forms(value) for key, value in rows}
-
-
-@lru_cache(maxsize=4 * POOL)
-def _forms(record: str) -> tuple[str, ...]:
-    return tuple(Draft.from_json(json.loads(record)).sentence.forms)
-
-
-def untouched(db: Store, author: str, keys: list[str]) -> list[str]:
-    """Those of the sentences that no one else is working on, if there are any."""
-    taken = {key for (key,) in db.query("SELECT key FROM sentences WHERE author NOT IN ('', :author)", author=author)}
-    return [key for key in keys if key not in taken] or keys
-
-
-def known_forms(db: Store, among: Collection[str]) -> set[str]:
-    sql = "SELECT value FROM json_each(:forms) WHERE EXISTS (SELECT 1 FROM words WHERE form = value AND upos != '_')"
-    return {form for (form,) in db.query(sql, forms=json.dumps(list(among)))}
+def most_useful(
+    project: Project, author: str, tiers: Collection[Tier], engine: Engine | None, current: str | None
+) -> str | None:
+    """The best of a person's first unfinished sentences, avoiding those that someone else has begun."""
+    with project.reading() as db:
+        waiting = [key for key in db.sentences.waiting(author, Queue.UNFINISHED, tiers, "", _POOL) if key != current]
+        if not waiting:
+            return None
+        first = db.draft(waiting[0], EVERYONE)
+        number, _ = db.sentences.numbers(first.position, first.text_id)
+        stretch = db.sentences.keys(start=(number - 1) // _POOL_STRIDE * _POOL_STRIDE, most=_POOL + _POOL_STRIDE)
+    pool = _pool(project, engine, tuple(stretch))  # outside a transaction, so that saves never wait for the model
+    waiting = [key for key in waiting if key in pool.doubts]
+    with project.reading() as db:
+        begun = db.sentences.begun_by_others(author, waiting)
+        known = db.words.known_forms(pool.frequencies, tiers)
+    return max(waiting, key=lambda key: (key not in begun, pool.gain(key, known)), default=None)

@@ -1,141 +1,202 @@
-"""The concordance, changes to many words at once, and forms labelled in more than one way."""
+"""The concordance, and forms that are analysed in more than one way."""
 
-import json
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from zlib import crc32
+from enum import StrEnum
 
-from annotate.draft import CORRECTED, Label
-from annotate.editing import checked_label, one_line
-from annotate.project import draft_of
-from annotate.store import SENTENCE, Conflict, Store, seen_by
+import regex
+
+from annotate.desk import Desk
+from annotate.inventory import Features
+from annotate.shorthand import Shorthand
+from annotate.store import Store
+from annotate.store.word_index import Occurrence, Reading
+from annotate.tiers import Values
+from annotate.typed import one_line
+from morphdemo.core.morphemes import BOUNDARIES
 from morphdemo.core.spelling import word_key
-from morphdemo.core.tags import BLANK, POS, format_feats, parse_feats
+from morphdemo.core.tags import Tag
 from morphdemo.errors import UserError
-from morphdemo.formats.files import Json
 
 SHOWN = 200
-Change = Callable[[Label], Label]
+
+
+class By(StrEnum):
+    """Where a search looks."""
+
+    ANY = "any"
+    FORM = "form"
+    LEMMA = "lemma"
+    FEATURE = "feature"
+    MORPHEME = "morpheme"
+    GLOSS = "gloss"
+    TRANSLATION = "translation"
+
+
+_OF_WORDS = (By.FORM, By.LEMMA, By.FEATURE, By.MORPHEME, By.GLOSS)
 
 
 @dataclass(frozen=True)
 class Hit:
+    """A word that was found. For a translation, the first word of its sentence."""
+
+    where: Occurrence
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Line:
+    """A hit in its context, and what a change would make of it."""
+
     sentence: str
+    word: int
     place: int
-    label: Label
+    forms: list[str]
+    translation: str
+    values: Values
+    reviewed: bool
+    left_out: bool
+    after: Values
 
 
-def _has(label: Label, wanted: str) -> bool:
-    name, _, value = wanted.partition("=")
-    values = {POS: label.upos, **parse_feats(label.feats)}
-    return name == label.upos or name in values and (not value or value in (values[name], *values[name].split(",")))
+@dataclass(frozen=True)
+class Concordance:
+    total: int
+    left_out: int  # how many of the total are in left-out sentences
+    lines: list[Line]
+    hint: str = ""  # why there is nothing
+    fingerprint: int = 0  # of a previewed change
 
 
-def find(db: Store, author: str, by: str, text: str) -> list[Hit]:
-    """Words by `form`, `lemma` or `feature`. Features are written `NOUN Case=Gen Number`; all must hold."""
+@dataclass(frozen=True)
+class Counted:
+    values: Values
+    count: int
+
+
+@dataclass(frozen=True)
+class MixedForm:
+    form: str
+    analyses: list[Counted]
+
+
+def project_shorthand(db: Store) -> Shorthand:
+    """For the features that anyone has used."""
+    features: Features = {}
+    for upos, feats in db.words.tags():
+        names = features.setdefault(upos, {})
+        for name, value in Tag(upos, feats).features.items():
+            names.setdefault(name, []).append(value)
+    return Shorthand(features)
+
+
+def _tagged(db: Store, text: str, whole_only: bool) -> list[Reading]:
+    """Readings whose tag has all that is typed."""
+    shorthand = project_shorthand(db)
+    conditions = [shorthand.meanings(typed, whole_only) for typed in text.replace("|", " ").split()]
+    if not all(conditions):
+        return []
+    tags = [Tag(*tag) for tag in db.words.tags()]
+    return db.words.readings_tagged(
+        [tag for tag in tags if all(any(value.holds_of(tag) for value in values) for values in conditions)]
+    )
+
+
+def bare(morpheme: str) -> str:
+    """Without the marks that a dictionary writes on an affix."""
+    return morpheme.strip(BOUNDARIES) or morpheme
+
+
+def readings(db: Store, by: By, text: str, whole_only: bool = False) -> list[Reading]:
+    match by:
+        case By.FORM:
+            return db.words.readings_of(text)
+        case By.FEATURE:
+            return _tagged(db, text, whole_only)
+        case By.ANY:
+            # `a`, `do` or `in` is far likelier to be a word than the abbreviation of a value.
+            fields = [field for field in _OF_WORDS if field != By.FEATURE]
+            spelt = [reading for field in fields for reading in readings(db, field, text)]
+            return spelt or _tagged(db, text, whole_only=True)
+        case _:
+            return db.words.readings_with(by, text if by == By.LEMMA else bare(text))
+
+
+def _translated(db: Store, author: str, text: str) -> list[Hit]:
+    """Sentences whose translation has a word that begins so; failing those, that have the letters anywhere."""
+    rows = db.sentences.translated_with(author, text)
+    word_start = regex.compile(rf"\b{regex.escape(word_key(text))}")
+    rows = [row for row in rows if word_start.search(row[1])] or rows
+    unanalysed = Reading(0, "", Values(), [])
+    return [Hit(Occurrence(key, author, 0, 0, 0, bool(left_out)), unanalysed) for key, _, left_out in rows]
+
+
+def find(db: Store, author: str | None, by: By, text: str) -> list[Hit]:
+    """Hits in the text's order: as a person sees the sentences, or for None in everyone's versions."""
     text = one_line(text)
     if not text:
         raise UserError("Type what to search for.")
-    wanted = text.replace("|", " ").split() if by == "feature" else []
-    condition = {
-        "form": "form = :key",
-        "lemma": "lemma = :text",
-        "feature": "(:name = 'POS' OR instr(upos || feats, :name))",
-    }[by]
-    rows = db.query(
-        f"""SELECT words.key, place, lemma, upos, feats FROM words
-            JOIN sentences text ON text.key = words.key AND text.author = ''
-            WHERE {condition} AND {seen_by("words")} ORDER BY position, place""",
-        key=word_key(text), text=text, name=wanted[0].partition("=")[0] if wanted else "", author=author,
-    )  # fmt: skip
-    hits = [Hit(key, place, Label(*label)) for key, place, *label in rows]
-    fitting = {label for label in {hit.label for hit in hits} if all(_has(label, one) for one in wanted)}
-    return [hit for hit in hits if hit.label in fitting]
+    if by == By.TRANSLATION:
+        return _translated(db, author or "", text)
+    by_id = {reading.id: reading for reading in readings(db, by, text)}
+    return [Hit(where, by_id[where.reading]) for where in db.words.occurrences(author, by_id.values())]
 
 
-def setting(text: str) -> Change:
-    """The change written `VERB lemma=ser Mood=Sub Gender=`: a part of speech, a lemma, values, a removal."""
-    items = [item.partition("=") for item in one_line(text).replace("|", " ").split()]
-    if not items:
-        raise UserError("Type the change, such as Case=Gen.")
+def _hint(db: Store, author: str, by: By, text: str) -> str:
+    elsewhere = [field for field in (*_OF_WORDS, By.TRANSLATION) if field != by and find(db, author, field, text)]
+    if elsewhere:
+        return f"Searching by {' or by '.join(elsewhere)} finds “{text}”."
+    if by in (By.FORM, By.TRANSLATION):
+        return f"No {by} in the project matches “{text}”."
+    return f"Nothing matches “{text}”. Lemmas, features and glosses are found only where they have been reviewed."
 
-    def change(label: Label) -> Label:
-        values = {"lemma": label.lemma, POS: label.upos, **parse_feats(label.feats)}
-        values |= {name if equals else POS: value if equals else name for name, equals, value in items}
-        lemma, upos = values.pop("lemma"), values.pop(POS)
-        # Half a label must not pass for a reviewed one.
-        return (
-            label
-            if upos in (BLANK, "")
-            else checked_label((lemma, upos, format_feats({k: v for k, v in values.items() if v})))
+
+def lines(db: Store, hits: Sequence[Hit], afters: Sequence[Values] | None = None) -> list[Line]:
+    """The first of the hits in their context."""
+    result = []
+    for number, hit in enumerate(hits[:SHOWN]):
+        draft = db.draft(hit.where.sentence, hit.where.author)
+        word = draft.words[min(hit.where.place, len(draft.words) - 1)]
+        line = Line(
+            sentence=hit.where.sentence,
+            word=word.key,
+            place=hit.where.place if hit.where.word else -1,
+            forms=draft.forms,
+            translation=draft.translation,
+            values=hit.reading.values,
+            reviewed=bool(hit.reading.reviewed),
+            left_out=bool(hit.where.left_out),
+            after=afters[number] if afters else hit.reading.values,
         )
-
-    return change
-
-
-def renaming(old: str, new: str) -> Change:
-    """`Case` to `Kase` renames a feature; `Case=Gen` to `Case=Poss`, or to `Poss`, a value."""
-    (name, _, value), (new_name, equals, new_value) = (one_line(text).partition("=") for text in (old, new))
-    if value and not equals:
-        new_name, new_value = name, new_name
-    if not new_name or bool(value) != bool(new_value):
-        raise UserError("Rename a feature to a feature (Case to Kase), or a value to a value (Case=Gen to Case=Poss).")
-
-    def change(label: Label) -> Label:
-        features = parse_feats(label.feats)
-        if name not in features:
-            return label._replace(upos=new_value or new_name) if label.upos == (value or name) else label
-        values = features.pop(name).split(",")
-        moved = [new_value] if value else values
-        if rest := [one for one in values if value and one != value]:
-            features[name] = ",".join(rest)
-        features[new_name] = ",".join(filter(None, [features.get(new_name), *moved]))
-        return checked_label((label.lemma, label.upos, format_feats(features)))
-
-    return change
+        result.append(line)
+    return result
 
 
-def _plan(hits: list[Hit], change: Change) -> tuple[list[tuple[Hit, Label]], int]:
-    """The words that would change, and a fingerprint of them."""
-    results = {label: change(label) for label in {hit.label for hit in hits}}
-    plan = [(hit, results[hit.label]) for hit in hits if results[hit.label].canonical() != hit.label.canonical()]
-    return plan, crc32(json.dumps([(hit.sentence, hit.place, hit.label, new) for hit, new in plan]).encode())
+def concordance(desk: Desk, by: By, text: str) -> Concordance:
+    with desk.project.reading() as db:
+        hits = find(db, desk.author, by, text)
+        hint = "" if hits else _hint(db, desk.author, by, text)
+        return Concordance(len(hits), sum(hit.where.left_out for hit in hits), lines(db, hits), hint)
 
 
-def concordance(db: Store, author: str, hits: list[Hit], change: Change | None = None) -> Json:
-    """The first hits in their context; with a change, a preview of those that it would alter."""
-    plan, fingerprint = _plan(hits, change) if change else ([(hit, hit.label) for hit in hits], 0)
-    forms = {key: draft_of(db, key, author).sentence.forms for key in {hit.sentence for hit, _ in plan[:SHOWN]}}
-    lines = [
-        {"sentence": hit.sentence, "place": hit.place, "forms": forms[hit.sentence], "label": hit.label, "after": new}
-        for hit, new in plan[:SHOWN]
-    ]
-    return {"total": len(plan), "lines": lines, "fingerprint": fingerprint}
-
-
-def change_all(db: Store, author: str, hits: list[Hit], change: Change, fingerprint: int) -> int:
-    """Make a previewed change, as one undoable step."""
-    plan, now = _plan(hits, change)
-    if now != fingerprint:
-        raise Conflict("Some of these words have changed since the preview. Preview again.")
-    db.begin_edit(author, f"Change to {len(plan):,} words")
-    for key, some in groupby(plan, lambda step: step[0].sentence):
-        draft = draft_of(db, key, author)
-        words = draft.sentence.words
-        for hit, label in some:
-            label.put(words[hit.place], CORRECTED)
-        db.put(SENTENCE, key, author, draft.to_json())
-    return len(plan)
-
-
-def inconsistent_forms(db: Store, author: str) -> list[Json]:
-    """Forms with more than one label, those with the most lopsided counts first: a rare label is often a slip."""
-    rows = db.query(
-        f"""SELECT form, lemma, upos, feats, count(*) FROM words WHERE upos != '_' AND {seen_by("words")}
-            GROUP BY 1, 2, 3, 4 ORDER BY 1, 5 DESC""",
-        author=author,
-    )
-    groups = [(form, [(row[1:4], row[4]) for row in some]) for form, some in groupby(rows, lambda row: row[0])]
-    mixed = sorted((group for group in groups if len(group[1]) > 1), key=lambda group: group[1][-1][1] / group[1][0][1])
-    return [{"form": form, "labels": labels} for form, labels in mixed[:SHOWN]]
+def inconsistent_forms(desk: Desk) -> list[MixedForm]:
+    """Forms with more than one analysis, those with the most lopsided counts first: a rare one is often a slip."""
+    tiers = desk.settings.tiers
+    with desk.project.reading() as db:
+        frequencies = db.words.frequencies(desk.author, tiers)
+    counts: dict[str, dict[Values, int]] = defaultdict(lambda: defaultdict(int))
+    for reading, count in frequencies:
+        counts[reading.form][reading.values.only(*(tier for tier in tiers if tier in reading.reviewed))] += count
+    mixed = []
+    for form, analyses in counts.items():
+        # An analysis that is only less complete than another does not contradict it.
+        whole = [
+            Counted(values, count)
+            for values, count in analyses.items()
+            if not any(other != values and other.only(*values.filled) == values for other in analyses)
+        ]
+        if len(whole) > 1:
+            mixed.append(MixedForm(form, sorted(whole, key=lambda counted: -counted.count)))
+    mixed.sort(key=lambda entry: (entry.analyses[-1].count / entry.analyses[0].count, entry.form))
+    return mixed[:SHOWN]

@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from annotate.tiers import LABEL, Tier
+
 
 class Settings(BaseModel, frozen=True, extra="forbid"):
     """A project's settings. They have no undo history. A new field needs a default, for projects stored without it."""
@@ -12,6 +14,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     lang: str = ""  # the language's code
     language: str = ""  # and its name
     relative: str | None = None  # the code of a language whose model serves until the project has its own
+    tiers: tuple[Tier, ...] = LABEL  # a sentence is finished when these are reviewed
     archived: bool = False
     revision: int = 0  # rises with every write
     in_use: dict[str, int] = {}  # by task, the number of the version that serves it

@@ -1,89 +1,152 @@
-"""Suggested labels: the model's, unless a correction of the same form has overtaken it."""
+"""What the grid proposes for unreviewed tiers: a model's guess, unless a correction of the form has overtaken it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from annotate.draft import CORRECTED, Label
-from annotate.store import Store, seen_by
+import regex
+
+from annotate.desk import Desk
+from annotate.draft import Draft
+from annotate.glosses import MorphemeRunnerUp, suggest_gloss, suggest_morphemes
+from annotate.store.word_index import Use
+from annotate.tiers import LABEL, NO_TAG, NOTHING, Tier, Values, Word
 from morphdemo.core.spelling import word_key
 from morphdemo.core.tags import Tag
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.lemmas import WordMemory
-from morphdemo.tagging.tagger import Tagger
 
-_RECALLED = 40  # a form's latest uses
 _SURE = 0.6
+_RUNNERS_UP = 6
+_BATCH_SENTENCES = 200
+_BY_SHAPE = (
+    (regex.compile(r"\p{P}+"), Tag("PUNCT")),
+    (regex.compile(r"[\p{P}\p{S}]+"), Tag("SYM")),
+    (regex.compile(r"\p{N}+([ .,:/]\p{N}+)*"), Tag("NUM")),
+)
+
+
+@dataclass(frozen=True)
+class RunnerUp:
+    lemma: str
+    tag: Tag
+    confidence: float | None
 
 
 @dataclass
 class Suggestion:
-    label: Label
-    confidence: float | None = None  # None where it comes from a correction
+    """A guess on each tier of a word. A confidence is None where the guess is not a model's."""
+
+    values: Values = NOTHING
+    confidence: float | None = None  # of the tag
     lemma_confidence: float | None = None
-    values: dict[str, float] = field(default_factory=dict)  # by feature
-    runners_up: list[tuple[Label, float | None]] = field(default_factory=list)
-    gloss: str = ""
+    features: dict[str, float] = field(default_factory=dict)  # the confidence of each of the tag's values
+    runners_up: list[RunnerUp] = field(default_factory=list)
+    morpheme_confidences: list[float | None] = field(default_factory=list)
+    morpheme_runners_up: list[MorphemeRunnerUp] = field(default_factory=list)
 
 
-def _earlier(db: Store, author: str, form: str) -> list[tuple[Label, str]]:
-    rows = db.query(
-        f"""SELECT lemma, upos, feats, review FROM words WHERE form = :form AND upos != '_' AND {seen_by("words")}
-            ORDER BY stamp DESC LIMIT {_RECALLED}""",
-        form=word_key(form),
-        author=author,
-    )
-    return [(Label(*label).canonical(), review) for *label, review in rows]
+def shown(word: Word, suggestion: Suggestion) -> Values:
+    """What the grid has on a word's card."""
+    return suggestion.values.taking(word.values, word.reviewed)
 
 
-def remembered_gloss(db: Store, lemma: str) -> str:
-    rows = db.query(
-        "SELECT gloss FROM words WHERE lemma = :lemma AND gloss IS NOT NULL ORDER BY stamp DESC LIMIT 1", lemma=lemma
-    )
-    return str(rows[0][0]) if rows and lemma != "_" else ""
+def _by_shape(form: str) -> Values:
+    """All that can be said with no model and no earlier use.
+
+    >>> print(*map(_by_shape, ["?!", "1,5", "Casa"]), sep="; ")
+    ?! PUNCT; 1,5 NUM; casa
+    """
+    tag = next((tag for pattern, tag in _BY_SHAPE if pattern.fullmatch(form)), NO_TAG)
+    return Values(form if form.isupper() else form.lower(), tag)
 
 
-def _choose(
-    form: str, own: Suggestion | None, earlier: Sequence[tuple[Label, str]], memory: WordMemory
-) -> Label | None:
-    """The model's label or an earlier one of the same form. The others become runners-up."""
-    labels = [label for label, _ in earlier]
-    if not own or own.label in labels:  # where a form has several readings, the model's sense of context decides
-        return own.label if own else next(iter(labels), None)
+def _choose(form: str, analysis: Analysis | None, uses: Sequence[Use], memory: WordMemory) -> Values | None:
+    """An earlier label of the form, where it should come before the model's."""
+    labels = [use.values for use in uses]
+    if not analysis or not labels:
+        return next(iter(labels), None)
+    if Values(analysis.lemma, analysis.tag) in labels:  # of several readings, the model's sense of context picks one
+        return None
     unlearnt = [
-        label
-        for label, review in earlier
-        if review == CORRECTED and not memory.knows(form, Tag(*label[1:]), label.lemma)
+        use.values for use in uses if use.corrected and not memory.knows(form, use.values.tag, use.values.lemma)
     ]
     # A model that has learnt the form, and is still sure of a reading not seen yet, is believed.
-    overruled = unlearnt or memory.has_words and (own.confidence or 0) < _SURE
-    ours = Tag(*own.label[1:]).values.items()
+    if not unlearnt and not (memory.has_words and analysis.confidence < _SURE):
+        return None
+    guessed = analysis.tag.values.items()
 
-    def likeness(label: Label) -> tuple[bool, int]:
-        return label.upos == own.label.upos, -len(ours ^ Tag(*label[1:]).values.items())
+    def likeness(label: Values) -> tuple[bool, int]:
+        return label.tag.upos == analysis.tag.upos, -len(guessed ^ label.tag.values.items())
 
-    return max(unlearnt or labels, key=likeness) if labels and overruled else own.label
+    return max(unlearnt or labels, key=likeness)
 
 
-def suggest(
-    db: Store, author: str, forms: Sequence[str], tagger: Tagger | None, analyses: Sequence[Analysis]
-) -> list[Suggestion]:
-    memory, suggestions = tagger.memory if tagger else WordMemory(), []
-    for place, form in enumerate(forms):
-        earlier = _earlier(db, author, form)
-        options: dict[Label, float | None] = {}
-        own = None
-        if analyses:
-            a = analyses[place]
-            values = {name: a.values[name][value] for name, value in a.tag.values.items()}
-            own = Suggestion(Label(a.lemma, *a.tag), a.confidence, a.lemma_confidence, values)
-            # The lemma that went with a tag before beats the one guessed for another tag.
-            lemmas = {label[1:]: label.lemma for label, _ in reversed(earlier)}
-            options[own.label] = a.confidence
-            options.update((Label(lemmas.get(tag, a.lemma), *tag), p) for tag, p in a.runners_up)
-        first = _choose(form, own, earlier, memory) or Label(form if form.isupper() else form.lower())
-        suggestion = own if own and own.label == first else Suggestion(first)
-        ordered = dict.fromkeys([*list(options)[:1], *(label for label, _ in earlier[:8]), *options])
-        suggestion.runners_up = [(label, options.get(label)) for label in ordered if label != first][:6]
-        suggestion.gloss = remembered_gloss(db, first.lemma)
-        suggestions.append(suggestion)
+def _label(form: str, analysis: Analysis | None, all_uses: Sequence[Use], memory: WordMemory) -> Suggestion:
+    fallback = Values(analysis.lemma, analysis.tag) if analysis else _by_shape(form)
+    uses = [
+        Use(fallback.taking(use.values, tiers), [tier for tier in use.corrected if tier in LABEL])
+        for use in all_uses
+        if (tiers := [tier for tier in use.values.filled if tier in LABEL])
+    ]
+    suggestion = Suggestion(_choose(form, analysis, uses, memory) or fallback)
+    options: dict[Values, float | None] = {}
+    if analysis:
+        if suggestion.values.tag == analysis.tag:
+            suggestion.confidence = analysis.confidence
+            suggestion.features = {name: analysis.values[name][value] for name, value in analysis.tag.values.items()}
+        if suggestion.values == fallback:
+            suggestion.lemma_confidence = analysis.lemma_confidence
+        # The lemma that went with a tag before beats the one guessed for another tag.
+        lemmas = {use.values.tag: use.values.lemma for use in reversed(uses)}
+        options = {Values(lemmas.get(tag, analysis.lemma), tag): chance for tag, chance in analysis.runners_up}
+        options = {fallback: analysis.confidence} | options
+    ordered = dict.fromkeys([*islice(options, 1), *(use.values for use in uses), *options])
+    others = (label for label in ordered if label != suggestion.values and label.tag != NO_TAG)
+    suggestion.runners_up = [RunnerUp(label.lemma, label.tag, options.get(label)) for label in others][:_RUNNERS_UP]
+    return suggestion
+
+
+def _labels(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> list[list[Suggestion]]:
+    if not desk.labelling:
+        return [[Suggestion() for _ in draft.words] for draft in drafts]
+    engine = desk.engine
+    memory = engine.model.tagger.memory if engine else WordMemory()
+    analyses = engine.model.tagger.analyse([draft.forms for draft in drafts], engine.lang) if engine else None
+    return [
+        [
+            _label(form, analyses[number][place] if analyses else None, uses[word_key(form)], memory)
+            for place, form in enumerate(draft.forms)
+        ]
+        for number, draft in enumerate(drafts)
+    ]
+
+
+def _suggest_batch(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> list[list[Suggestion]]:
+    with desk.project.reading() as db:
+        for form in {word_key(form) for draft in drafts for form in draft.forms} - uses.keys():
+            uses[form] = db.words.uses(desk.author, form)
+    # The models run outside a transaction, so that saves never wait for them.
+    suggestions = _labels(desk, drafts, uses)
+    words = [word for draft in drafts for word in draft.words]
+    flat = [suggestion for sentence in suggestions for suggestion in sentence]
+    if Tier.MORPHEMES in desk.settings.tiers:
+        for suggestion, guess in zip(flat, suggest_morphemes(desk, drafts, uses), strict=True):
+            suggestion.values = replace(suggestion.values, morphemes=guess.morphemes)
+            suggestion.morpheme_confidences = guess.confidences
+            suggestion.morpheme_runners_up = guess.runners_up
+    with desk.project.reading() as db:
+        for word, suggestion in zip(words, flat, strict=True):
+            gloss = suggest_gloss(db, shown(word, suggestion).lemma, uses[word_key(word.form)])
+            suggestion.values = replace(suggestion.values, gloss=gloss)
+            if Tier.TAG not in word.reviewed and word.values.tag != NO_TAG:  # features that await a part of speech
+                suggestion.values = suggestion.values.taking(word.values, [Tier.TAG])
     return suggestions
+
+
+def suggest(desk: Desk, drafts: Iterable[Draft]) -> Iterator[list[Suggestion]]:
+    """For each sentence, a suggestion for each of its words."""
+    waiting = iter(drafts)
+    uses: dict[str, list[Use]] = {}
+    while batch := list(islice(waiting, _BATCH_SENTENCES)):
+        yield from _suggest_batch(desk, batch, uses)

@@ -10,9 +10,12 @@ import numpy as np
 from annotate import editing, versions
 from annotate.agreement import training_sentences
 from annotate.desk import Desk
-from annotate.draft import ACCEPTED, CORRECTED, Label
+from annotate.edits import Annotate, WordChange
 from annotate.ordering import TEXT, USEFUL
-from annotate.project import GOAL, OWNER, Workspace, new_key
+from annotate.project import OWNER, Workspace, new_key
+from annotate.texts import GOAL
+from annotate.tiers import LABEL, Values, values_of
+from annotate.views import sentence_view
 from benchmarks.common import Result, Run, show_by_language, start
 from morphdemo.core.spelling import word_key
 from morphdemo.formats.sources import TAGGING
@@ -32,7 +35,7 @@ def simulate(run: Run, lang: str, order: str) -> Result:
     # The relative that a linguist would name: the source that fits a first few sentences best.
     relative = FineTuning(lang, lang, library).nearest_source(TAGGER, pool[:10])
     unadapted, held_out = library.find(TAGGER, relative)[0].tagger, run.sources.sentences(lang, run.split)[:250]
-    corrections: dict[str, Label] = {}
+    corrections: dict[str, Values] = {}
     words = wrong = wrong_before = 0
     curve, key = [], None
     with tempfile.TemporaryDirectory() as folder:
@@ -41,25 +44,21 @@ def simulate(run: Run, lang: str, order: str) -> Result:
         )
         for done in range(1, GOAL + 1):
             desk = Desk(project, OWNER, library)
-            view = desk.view(key := desk.following(key, order) or "")
-            sentence, changes = pool[view["number"] - 1], []
-            baseline = [Label(lemma, *tag) for tag, lemma in unadapted.label([sentence.forms], relative)]
-            for place, (word, shown, plain) in enumerate(zip(sentence.words, view["words"], baseline, strict=True)):
-                gold = Label.of(word).canonical()
-                right = shown["suggestion"]["label"] == gold
-                changes.append(
-                    {"place": place, "label": gold, "before": list(Label()), "review": ACCEPTED if right else CORRECTED}
-                )
-                words, wrong = words + 1, wrong + (not right)
+            view = sentence_view(desk, key := desk.following(key, order) or "")
+            sentence = pool[view.number - 1]
+            changes = []
+            baseline = [Values(lemma, tag) for tag, lemma in unadapted.label([sentence.forms], relative)]
+            for word, shown, plain in zip(sentence.words, view.words, baseline, strict=True):
+                gold = values_of(word).only(*LABEL)
+                corrected = shown.suggestion.values.only(*LABEL).differing(gold)
+                changes.append(WordChange(shown.id, {"lemma": gold.lemma, "tag": gold.tag}, {}, corrected))
+                words += 1
+                wrong += bool(corrected)
                 if corrections.get(word_key(word.form), plain) != gold:
                     wrong_before += 1
                     corrections[word_key(word.form)] = gold
             with project.writing() as db:
-                editing.apply(
-                    db,
-                    OWNER,
-                    {"id": new_key(), "type": "label", "sentence": key, "forms": sentence.forms, "words": changes},
-                )
+                editing.apply(db, OWNER, Annotate(id=new_key(), sentence=key, words=changes))
                 reviewed = training_sentences(db, GOAL) if done in _REFRESHES else []
             if reviewed:
                 trained = FineTuning(lang, lang, library, relative).quick(TAGGER, reviewed)

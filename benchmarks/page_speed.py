@@ -10,8 +10,10 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from annotate import texts
 from annotate.project import Workspace
 from benchmarks.common import Run, peak_megabytes
+from morphdemo.core.texts import Text
 from morphdemo.formats import conllu
 
 # From the next click or key to the first frame after the watched part of the page has changed.
@@ -84,8 +86,9 @@ def _tabs(page: Page, run: Run, folder: Path) -> list[list[object]]:
 def page_rows(run: Run, folder: Path) -> list[list[object]]:
     sentences = run.sources.sentences("gl", "train")
     project = Workspace(folder).create("gl", relative="pt", sentences=sentences[:100])
-    project.add_sentences(sentences[100:], keep_labels=False)
-    project.configure(learnt=100)  # so that nothing trains until it is asked to
+    with project.writing() as db:
+        texts.add(db, Text("", sentences[100:]), keep_labels=False)
+    project.configure(learnt={"tagger": 100})  # so that nothing trains until it is asked to
     command = [sys.executable, "-u", "-m", "morphdemo", "serve", "--data-dir", str(folder)]
     with sync_playwright() as playwright:
         page, began = (

@@ -7,6 +7,7 @@ import httpx2
 import pytest
 from conftest import wait_until
 from gradio_client import Client
+from projects import exported
 from samples import STEMS, toy_sentences
 
 from annotate.project import Workspace
@@ -66,16 +67,16 @@ def test_twenty_people_annotate_at_once(start_app):
 
     def annotate(name):
         http = client(app, name)
-        key = http.post("/morphdemo/sentence", json={"project": project.id, "number": 1}).json()["sentence"]["key"]
-        for place in range(10):
-            change = {"place": place, "label": [name, "X", "_"], "before": ["_"] * 3, "review": "corrected"}
-            edit = {"id": f"{name}{place}", "type": "label", "sentence": key, "forms": ["w"] * 10, "words": [change]}
+        sentence = http.post("/morphdemo/sentence", json={"project": project.id, "number": 1}).json()["sentence"]
+        for word in sentence["words"]:
+            change = {"word": word["id"], "values": {"lemma": name}, "before": {"lemma": "_"}}
+            edit = {"id": f"{name}{word['id']}", "type": "annotate", "sentence": sentence["key"], "words": [change]}
             assert http.post("/morphdemo/save", json={"project": project.id, "edits": [edit]}).json()["results"] == [{}]
 
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(annotate, (f"person{i}" for i in range(20))))
-    with project.reading() as db:
-        assert db.query("SELECT count(*) FROM words WHERE lemma = author") == [(200,)]
+    for name in (f"person{i}" for i in range(20)):
+        assert [word.lemma for word in exported(project, name)[0].words] == [name] * 10
 
 
 def test_visitors_of_a_space_cannot_reach_each_others_things(start_app):

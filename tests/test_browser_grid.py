@@ -6,6 +6,7 @@ import shutil
 import pages
 from pages import enter, settle, word
 from playwright.sync_api import expect
+from projects import exported
 from samples import GALICIAN
 
 from annotate.project import Workspace
@@ -94,10 +95,7 @@ def test_fast_typing_a_dropped_connection_a_reload_and_a_killed_server(start_app
     app.start()
     settle(page)
     (project,) = Workspace(app.folder).projects()
-    with project.reading() as db:
-        assert db.query("SELECT lemma FROM words WHERE author = 'owner' ORDER BY place") == [
-            (f"lemma{i}",) for i in range(24)
-        ]
+    assert [word.lemma for word in exported(project)[0].words] == [f"lemma{i}" for i in range(24)]
 
 
 def test_two_tabs_do_not_overwrite_each_other(start_app, visit):

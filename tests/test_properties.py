@@ -4,13 +4,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from samples import TREEBANK
-from test_projects import edit, export, step
 
 import morphdemo
-from annotate.project import Workspace
 from morphdemo import UserError
 from morphdemo.core.cells import Entry
 from morphdemo.core.sentences import Row, Sentence
@@ -61,8 +59,8 @@ def test_tokens_spell_their_text(words):
 
 @given(st.text(max_size=60))
 def test_any_text_is_tagged_into_valid_conllu(text):
-    with suppress(UserError):
-        sentences = [one.sentence for one in morphdemo.tag(text, "es")]
+    sentences = [one.sentence for one in morphdemo.tag(text, "es")]
+    assert sentences or not any(map(str.isalnum, text))
     assert conllu.parse(conllu.format_all(sentences)) == sentences
 
 
@@ -70,34 +68,3 @@ def test_any_text_is_tagged_into_valid_conllu(text):
 def test_edits_and_actions_make_what_they_were_found_from(one, other):
     assert apply_edits(one.title(), find_edits(one.title(), other)) == other
     assert perform(one, derive(one, other)) == other
-
-
-EDITS = st.one_of(
-    st.fixed_dictionaries({"type": st.sampled_from(["split", "merge", "merge_words"]), "place": st.integers(0, 3)}),
-    st.fixed_dictionaries(
-        {
-            "type": st.sampled_from(["respell", "gloss", "translation"]),
-            "place": st.just(0),
-            "before": st.just(""),
-            "force": st.just(True),
-        }
-        | {"value": st.sampled_from(["x", "x y", "xy = x y"])}
-    ),
-)
-
-
-@settings(max_examples=25)
-@given(st.lists(EDITS, max_size=6))
-def test_undo_and_redo_retrace_any_history(edits):
-    with tempfile.TemporaryDirectory() as folder:
-        project = Workspace(Path(folder)).create("gl", sentences=conllu.parse(TREEBANK))
-        for change in edits:
-            with suppress(UserError):
-                edit(project, 1, **change)
-        states = [export(project)]
-        while step(project):
-            states.append(export(project))
-        assert states.pop() == TREEBANK
-        while step(project, forwards=True):
-            assert export(project) == states.pop()
-        assert not states

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.sentences import Row, Sentence, joined_comments, split_comments
 from morphdemo.core.tags import BLANK
 from morphdemo.errors import UserError
 
@@ -145,7 +145,7 @@ def split_sentence(sentence: Sentence, place: int) -> tuple[Sentence, Sentence]:
         raise UserError("Choose the word that should begin the second sentence.")
     at = sentence.rows.index(token)
     first = _finished(sentence, _renumbered(sentence.rows[:at]), sentence.comments)
-    second = _finished(sentence, _renumbered(sentence.rows[at:]), [])
+    second = _finished(sentence, _renumbered(sentence.rows[at:]), split_comments(sentence))
     if name := sentence.comment("sent_id"):
         second.comments.insert(0, f"# sent_id = {name}-{token.span.start}")
     return first, second
@@ -164,13 +164,7 @@ def merge_sentences(first: Sentence, second: Sentence) -> Sentence:
         )
         for row in second.rows
     ]
-    both = Sentence([*first.rows, *rows], list(first.comments))
-    for line in second.comments:
-        key, _, value = (part.strip() for part in line[1:].partition("="))
-        if key.startswith("text") and both.comment(key):  # translations run on, like the text
-            both.set_comment(key, f"{both.comment(key)} {value}")
-        elif key.split(" ")[0] not in ("sent_id", "newpar", "newdoc") and line not in both.comments:
-            both.comments.append(line)
+    both = Sentence([*first.rows, *rows], joined_comments(first, second))
     merged = _renumbered(both.rows)
     if (first.words[0].head == BLANK) != (second.words[0].head == BLANK):  # half a tree is no tree
         for row in merged:

@@ -1,26 +1,25 @@
 """The Annotate tab: starting and managing projects. The grid itself is static/grid.js."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
-from annotate import archive, exchange
-from annotate.project import Project, checked_name
-from morphdemo.core import languages
-from morphdemo.errors import UserError
+from annotate import archive, exporting, importing
+from annotate.project import Project
+from morphdemo.formats.corpora import Source
 from morphdemo.formats.files import Json
 from morphdemo.formats.text import Layout
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
-from morphdemo.tokenizing.tokenizer import Tokenizer
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.site import LAYOUTS, Site, on, on_download, tell, view
 
 _NO_RELATIVE = "None that I know of"
 _UNREVIEWED = [
-    ("Leave them blank", exchange.BLANKED),
-    ("Leave out unfinished sentences", exchange.DROPPED),
-    ("Fill in suggestions, marked Suggested=Yes", exchange.MARKED),
+    ("Leave them blank", "blank"),
+    ("Leave out unfinished sentences", "drop"),
+    ("Fill in suggestions, marked Suggested=Yes", "suggest"),
 ]
 
 
@@ -75,9 +74,7 @@ class AnnotateTab:
                 add = gr.Button("Add to the project")
             with gr.Accordion("Export", open=False):
                 with gr.Row():
-                    unreviewed = gr.Radio(
-                        _UNREVIEWED, value=exchange.BLANKED, label="Words that nobody has reviewed", scale=3
-                    )
+                    unreviewed = gr.Radio(_UNREVIEWED, value="blank", label="Words that nobody has reviewed", scale=3)
                     mine = gr.Checkbox(label="Only my own labels")
                 with gr.Row():
                     for kind, title in (
@@ -145,37 +142,47 @@ class AnnotateTab:
         layout: str,
         keep: bool,
     ) -> tuple[Any, ...]:
-        library, (lang, _) = self.site.library, languages.identify(language or "")
-        taggers = library.languages(TAGGER)
-        codes = [
-            code for task in (TAGGER, INFLECTOR) for code, known in library.languages(task).items() if known == relative
-        ]
-        relative_code = next(iter(codes), None)
-        guide = next((code for code in (lang, relative_code) if code in taggers), None)
-        tokenizer = library.find(TAGGER, guide)[0].tagger.tokenizers[guide] if guide else Tokenizer()
-        sentences = exchange.read_sentences(*self.site.lines(visitor, text, file), tokenizer, lang, Layout(layout))
-        project = visitor.workspace.create(language, name or "", relative_code, sentences, keep)
+        relative_name = None if relative == _NO_RELATIVE else relative
+        uploads = self.uploads(visitor, text, file)
+        project, _ = importing.start(
+            visitor.workspace,
+            self.site.library,
+            language or "",
+            name or "",
+            relative_name,
+            uploads,
+            Layout(layout),
+            keep,
+        )
         return project.settings().name, "", "", "", None
+
+    def uploads(self, visitor: Visitor, text: str | None, file: str | None) -> list[importing.Upload]:
+        attached = [importing.Upload(Source.open(self.site.access.own_upload(visitor, file)))] if file else []
+        return [*importing.pasted(text or ""), *attached]
 
     def add(self, visitor: Visitor, name: str, text: str, file: str | None, layout: str, keep: bool) -> tuple[Any, ...]:
         desk = self.site.desk(visitor, self.site.project(visitor, name))
-        count = exchange.add_text(desk, *self.site.lines(visitor, text, file), Layout(layout), keep)
-        tell(f"Added {count:,} sentences.")
+        tell(str(importing.add(desk, self.uploads(visitor, text, file), Layout(layout), keep)))
         return name, "", None
 
     def export(self, visitor: Visitor, kind: str, name: str, unreviewed: str, mine: bool) -> str:
         desk = self.site.desk(visitor, self.site.project(visitor, name))
-        if kind == "zip":
-            return self.site.offer(visitor, f"{name}.zip", lambda path: archive.export(desk.project, path))
-        write = exchange.export_conllu if kind == "conllu" else exchange.export_spreadsheet
-        return self.site.offer(visitor, f"{name}.{kind}", lambda path: write(desk, path, unreviewed, mine))
+        choices = exporting.Choices(exporting.Unreviewed(unreviewed), mine)
+
+        def write(path: Path) -> None:
+            if kind == "zip":
+                archive.export(desk.project, path)
+            elif kind == "conllu":
+                path.write_bytes(exporting.new_file(desk, kind, choices))
+            else:
+                exporting.word_sheet(desk, path, choices)
+
+        return self.site.offer(visitor, f"{name}.{kind}", write)
 
     def rename(self, visitor: Visitor, name: str, new_name: str) -> str:
-        project, new_name = self.site.project(visitor, name), checked_name(new_name or "")
-        if visitor.workspace.unused_name(new_name) != new_name:
-            raise UserError(f"There is already a project named {new_name}.")
-        project.configure(name=new_name)
-        return new_name
+        project = self.site.project(visitor, name)
+        visitor.workspace.rename(project, new_name or "")
+        return project.settings().name
 
     def set_archived(self, visitor: Visitor, name: str, archived: bool) -> str | None:
         self.site.project(visitor, name).configure(archived=archived)

@@ -8,7 +8,8 @@ import gradio as gr
 
 from annotate import archive, versions
 from annotate.jobs import CANCELLED, WAITING, Job
-from annotate.project import Project, progress
+from annotate.project import Project
+from annotate.texts import progress
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.models.cards import describe_estimate
@@ -129,7 +130,7 @@ class FinetuneTab:
             ]
         if not job:
             with project.reading() as db:
-                done = progress(db, visitor.author)["done"]
+                done = progress(db, visitor.author).done
             return [{"text": f"Reviewed sentences: {done:,}. Only reviewed words and collected forms are learnt."}]
         blocks: list[Json] = [{"text": message, "strong": True} for message in job.messages]
         if job.state == WAITING:

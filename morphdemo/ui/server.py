@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 from starlette.middleware import Middleware
 
 from annotate.jobs import Jobs
-from annotate.project import OWNER
+from annotate.project import OWNER, default_folder
 from morphdemo import limits
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.models.library import Library, bundled, load_model
@@ -28,7 +28,7 @@ _BUCKET = Path("/data")  # where a Space's storage is usually mounted
 
 def _access(share: bool, folder: Path | None) -> Access:
     if not os.environ.get("SPACE_ID"):
-        return Access(Mode.SHARED if share else Mode.LOCAL, folder or user_data_path("morphdemo", appauthor=False))
+        return Access(Mode.SHARED if share else Mode.LOCAL, folder or default_folder())
     folder = (folder or (_BUCKET / "morphdemo" if os.path.ismount(_BUCKET) else user_data_path("morphdemo"))).resolve()
     return Access(Mode.SPACE, folder, durable=any(map(os.path.ismount, [folder, *folder.parents][:-1])))
 

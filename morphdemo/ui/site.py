@@ -46,7 +46,7 @@ class Site:
     def project(self, visitor: Visitor, choice: str | None) -> Project:
         """A project by the name that the lists show, or by its id."""
         named = {settings.name: project for project, settings in visitor.workspace.projects().items()}
-        return named.get(choice) or visitor.workspace.get(choice)
+        return named.get(choice or "") or visitor.workspace.get(choice)
 
     def desk(self, visitor: Visitor, project: Project) -> Desk:
         return Desk(project, visitor.author, self.library)

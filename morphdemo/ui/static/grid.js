@@ -185,7 +185,7 @@ export function mount(root, trigger) {
     { keys: ["e"], title: SPELLING, name: "Respell or split word", act: editSpelling },
     { keys: ["m"], title: "Merge the word with the next", name: "Merge words", act: () => restructure("merge_words") },
     { keys: ["b"], title: "Begin a new sentence at this word", name: "Split sentence", act: () => restructure("split") },
-    { keys: ["j"], title: "Join the sentence with the next", name: "Join sentences", act: () => restructure("merge") },
+    { keys: ["j"], title: "Join the sentence with the next", name: "Join sentences", act: () => restructure("join") },
     { keys: ["s"], title: "Skip the sentence, or take it up again", name: "Skip", flag: "skipped", act: () => (toggle("skipped")(), sheet.flags.skipped && next()) },
     { keys: ["!"], title: "Flag the sentence", name: "Flag", flag: "flagged", act: toggle("flagged") },
     { keys: ["x"], title: "Leave the sentence out of training and export", name: "Leave out", flag: "left_out", act: toggle("left_out") },

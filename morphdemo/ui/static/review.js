@@ -3,7 +3,10 @@
 
 import * as outbox from "./outbox.js";
 import { button, direction, fill, h, percent, post, table } from "./page.js";
-import { spell } from "./tags.js";
+import { spell as spellLabel } from "./tags.js";
+import { labelOf } from "./worksheet.js";
+
+const spell = (values) => spellLabel(labelOf(values));
 
 export function reviewPanels(project, { open, changed }) {
   async function ask(action, data, output, draw) {
@@ -31,7 +34,7 @@ export function reviewPanels(project, { open, changed }) {
     ask("search", query, output, ({ total, lines, fingerprint }) => [
       h("p", {}, `${total} words${previewing ? " would change" : ""}${total > lines.length ? `; the first ${lines.length} are shown` : ""}. `,
         previewing && total > 0 && button(`Change all ${total}`, apply(fingerprint))),
-      total > 0 && table([["in context", "label", previewing ? "becomes" : ""], ...lines.map((line) => [context(line), spell(line.label), previewing && spell(line.after)])]),
+      total > 0 && table([["in context", "label", previewing ? "becomes" : ""], ...lines.map((line) => [context(line), spell(line.values), previewing && spell(line.after)])]),
     ]);
   }
 
@@ -56,14 +59,14 @@ export function reviewPanels(project, { open, changed }) {
   }
 
   const drawMixed = ({ forms }) => forms.length
-    ? table([["form", "labels"], ...forms.map(({ form, labels }) => [h("button.link", { onclick: () => lookUp(form) }, form), labels.map(([label, count]) => h("div", {}, `${count}× ${spell(label)}`))])])
+    ? table([["form", "labels"], ...forms.map(({ form, analyses }) => [h("button.link", { onclick: () => lookUp(form) }, form), analyses.map(({ values, count }) => h("div", {}, `${count}× ${spell(values)}`))])])
     : h("p", {}, "Every form has one label.");
 
   function drawAgreement({ features, disputes, cells }) {
     const choices = (opinions, say, data) => Object.entries(opinions).map(([author, opinion]) =>
       h("div", {}, button(`${author}: ${say(opinion)}`, () => ask("settle", data(opinion), agreed, drawAgreement))));
     const rows = [
-      ...disputes.map((one) => [context(one), choices(one.opinions, spell, (label) => ({ sentence: one.sentence, place: one.place, label }))]),
+      ...disputes.map((one) => [context(one), choices(one.opinions, spell, (values) => ({ sentence: one.sentence, word: one.word, values }))]),
       ...cells.map(({ lemma, cell, opinions }) => [`${lemma} ${cell}`, choices(opinions, (forms) => forms.join(", "), (forms) => ({ lemma, cell, forms }))]),
     ];
     return [

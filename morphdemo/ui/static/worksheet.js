@@ -7,9 +7,18 @@ import { BLANK, same, spell } from "./tags.js";
 
 const key = (word) => word.form.normalize().toLowerCase();
 
+export const labelOf = ({ lemma, tag }) => [lemma, ...tag];
+const valuesOf = ([lemma, ...tag]) => ({ lemma, tag });
+
 export class Worksheet {
   constructor(project, sentence) {
     Object.assign(this, { project }, sentence);
+    for (const word of this.words) {
+      const { values, features, runners_up } = word.suggestion;
+      Object.assign(word, { label: labelOf(word.values), review: word.reviews.tag, gloss: word.values.gloss });
+      Object.assign(word.suggestion, { label: labelOf(values), gloss: values.gloss, values: features });
+      word.suggestion.runners_up = runners_up.map((other) => [labelOf(other), other.confidence]);
+    }
   }
 
   get done() {
@@ -17,22 +26,22 @@ export class Worksheet {
   }
 
   send(edit, summary) {
-    const forms = this.words.map((word) => word.form);
-    return outbox.send({ ...edit, project: this.project, sentence: this.key, forms, summary });
+    return outbox.send({ ...edit, word: this.words[edit.place]?.id, project: this.project, sentence: this.key, summary });
   }
 
   // `labels` pairs words with their labels. A label without a part of speech is kept, but is not a review.
   label(labels) {
     const changes = labels.filter(([word, label]) => !same(word.label, label)).map(([word, label]) => {
       const review = same(label, word.suggestion.label) ? "accepted" : "corrected";
-      const change = { place: this.words.indexOf(word), label, before: word.label, review };
+      const change = { place: this.words.indexOf(word), label, word: word.id, values: valuesOf(label), before: valuesOf(word.label) };
+      change.corrected = review === "corrected" ? ["lemma", "tag"] : [];
       Object.assign(word, { label, review: label[1] === BLANK ? "" : review });
-      if (word.review && !word.gloss) word.gloss = change.gloss = glossOf(word);
+      if (word.review && !word.gloss) word.gloss = change.values.gloss = glossOf(word);
       if (word.review === "corrected") this.offerElsewhere(word);
       return change;
     });
     const summary = changes.map(({ place, label }) => `“${this.words[place].form}” as ${spell(label)}`).join(", ");
-    if (changes.length) this.send({ type: "label", words: changes }, summary);
+    if (changes.length) this.send({ type: "annotate", words: changes }, summary);
   }
 
   accept(words) {
@@ -48,7 +57,7 @@ export class Worksheet {
   }
 
   gloss(word, value) {
-    this.send({ type: "gloss", place: this.words.indexOf(word), value, before: word.gloss }, `the gloss “${value}”`);
+    this.send({ type: "annotate", words: [{ word: word.id, values: { gloss: value }, before: { gloss: word.gloss }, corrected: ["gloss"] }] }, `the gloss “${value}”`);
     word.gloss = value;
     for (const other of this.words.filter((other) => other.suggestion.label[0] === shown(word)[0])) other.suggestion.gloss = value;
   }

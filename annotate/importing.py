@@ -1,0 +1,126 @@
+"""Pasted text and files into a project: all of them, or on a fault none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
+
+from annotate import engines, texts
+from annotate.desk import Desk
+from annotate.project import OWNER, Project, Workspace, new_key
+from annotate.store.records import SourceFile
+from morphdemo.core.texts import Text
+from morphdemo.errors import UserError
+from morphdemo.formats import corpora, files
+from morphdemo.formats.corpora import Corpus, ReadOptions, Source
+from morphdemo.formats.text import Layout
+from morphdemo.models.library import Library
+from morphdemo.models.pipeline import tokenize
+from morphdemo.models.tasks import PRETRAINED
+
+READ_OPTIONS = TypeAdapter(ReadOptions)
+_PASTED = "Pasted text"
+_TITLE_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file, and the user's choices on how to read it."""
+
+    source: Source
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True)
+class Added:
+    texts: list[int]
+    sentences: int
+    guesses: int  # words with an analysis that its file marks as a guess, which is left unreviewed
+
+    def __str__(self) -> str:
+        sentences = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+        added = f"Added {sentences}" + (f" in {len(self.texts):,} texts." if len(self.texts) > 1 else ".")
+        return added + f" Words left unreviewed because their file marks them as guesses: {self.guesses:,}." * bool(
+            self.guesses
+        )
+
+
+def pasted(text: str) -> list[Upload]:
+    """What is in a text box, to go before the files; nothing if it is empty."""
+    return [Upload(Source(_PASTED, text.encode(errors="replace")))] if text.strip() else []
+
+
+def _plain_text(desk: Desk, upload: Upload, layout: Layout) -> Text:
+    source = upload.source
+    lines = files.split_lines(files.decode(source.data, source.name, upload.options.encoding))
+    tokenizer = engines.tokenizer(desk.project, desk.settings, desk.library)
+    sentences = list(tokenize(lines, tokenizer, desk.settings.lang, layout))
+    if not sentences:
+        raise UserError(f"There are no sentences in {source.name}.")
+    batch = new_key()[:6]
+    for number, sentence in enumerate(sentences, 1):
+        sentence.comments.insert(0, f"# sent_id = {batch}-{number}")
+    return Text(source.stem, sentences)
+
+
+def _titled(text: Text) -> Text:
+    """Pasted text is called by its first words."""
+    if text.title == _PASTED and text.sentences:
+        words = text.sentences[0].text.split()
+        text.title = " ".join(words[:_TITLE_WORDS]) + "…" * (len(words) > _TITLE_WORDS)
+    return text
+
+
+def add(desk: Desk, uploads: Sequence[Upload], layout: Layout = Layout.PROSE, keep_labels: bool = True) -> Added:
+    """`layout` is that of plain text. Without `keep_labels`, lemmas and tags are taken for a tagger's and dropped."""
+    if not uploads:
+        raise UserError("Paste some text, or choose a file.")
+    contents = [
+        corpora.read(upload.source, upload.options)
+        if corpora.recognise(upload.source)
+        else _plain_text(desk, upload, layout)
+        for upload in uploads
+    ]
+    read = [content for content in contents if isinstance(content, Corpus)]
+    for upload in uploads:
+        corpora.check_tier_names(upload.options, read)
+    added: dict[int, Text] = {}
+    with desk.project.writing() as db:
+        for upload, content in zip(uploads, contents, strict=True):
+            kept = None
+            if isinstance(content, Corpus) and content.format != corpora.CONLLU:  # the records hold all of CoNLL-U
+                options = READ_OPTIONS.dump_json(upload.options).decode()
+                kept = db.add_source(SourceFile(upload.source.name, content.format.name, options, upload.source.data))
+            for text in content.texts if isinstance(content, Corpus) else [content]:
+                if not text.sentences:
+                    raise UserError(f"There are no sentences in {upload.source.name}.")
+                added[texts.add(db, _titled(text), kept, keep_labels)] = text
+    sentences = [sentence for text in added.values() for sentence in text.sentences]
+    return Added(list(added), len(sentences), sum(bool(row.guessed) for sentence in sentences for row in sentence.rows))
+
+
+def relative_code(library: Library, relative: str | None) -> str | None:
+    """The code of a pretrained language, given as that or by its name. None for none."""
+    if not relative:
+        return None
+    for task in PRETRAINED:
+        for code, name in library.languages(task).items():
+            if relative.casefold() in (code.casefold(), name.casefold()):
+                return code
+    raise UserError(f"There is no model of {relative} to serve as a relative. `morphdemo models` lists them.")
+
+
+def start(
+    workspace: Workspace,
+    library: Library,
+    language: str,
+    name: str = "",
+    relative: str | None = None,
+    uploads: Sequence[Upload] = (),
+    layout: Layout = Layout.PROSE,
+    keep_labels: bool = True,
+) -> tuple[Project, Added | None]:
+    """A new project with its first texts, if it has any. A faulty file leaves no project behind."""
+    with workspace.starting(language, name, relative_code(library, relative)) as project:
+        added = add(Desk(project, OWNER, library), uploads, layout, keep_labels) if uploads else None
+    return workspace.get(project.id), added

@@ -1,0 +1,120 @@
+"""Keeping the index in step with the sentences' records."""
+
+import sqlite3
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+from pydantic import TypeAdapter
+
+from annotate.draft import Draft
+from annotate.tiers import Tier, Values, Word
+from morphdemo.core.spelling import word_key
+from morphdemo.core.tags import BLANK
+
+_VALUES = TypeAdapter(Values)
+_BITS = {tier: 1 << place for place, tier in enumerate(Tier)}
+_GLOSS_PART = regex.compile(r"[\p{L}\p{M}\p{N}'’]+")
+_PERSON_AND_NUMBER = regex.compile(r"([1-4])(\p{L}+)")
+
+
+def bits(tiers: Iterable[Tier]) -> int:
+    return sum(_BITS[tier] for tier in set(tiers))
+
+
+def tiers_in(mask: int) -> list[Tier]:
+    return [tier for tier, bit in _BITS.items() if mask & bit]
+
+
+@lru_cache(maxsize=100_000)
+def load_values(analysis: str) -> Values:
+    return _VALUES.validate_json(analysis)
+
+
+def term(field: str, text: str) -> str:
+    """One thing that a reading can be found by. Tabs set it off, so that only a whole one matches."""
+    return f"\t{field}:{word_key(text)}\t"
+
+
+@lru_cache(maxsize=50_000)
+def gloss_parts(gloss: str) -> frozenset[str]:
+    """What a search finds a gloss by.
+
+    >>> sorted(gloss_parts("go.3SG"))
+    ['3', '3sg', 'go', 'go.3sg', 'sg']
+    """
+    whole = word_key(gloss)
+    parts = {whole, *_GLOSS_PART.findall(whole)} - {""}
+    matches = filter(None, map(_PERSON_AND_NUMBER.fullmatch, parts))
+    return frozenset(parts | {piece for match in matches for piece in match.groups()})
+
+
+def _terms(values: Values) -> str:
+    terms = [term("morpheme", morpheme.form) for morpheme in values.morphemes]
+    for gloss in (values.gloss, *(morpheme.gloss for morpheme in values.morphemes)):
+        terms += [f"\tgloss:{part}\t" for part in gloss_parts(gloss)]
+    if values.lemma != BLANK:
+        terms.append(term("lemma", values.lemma))
+    return "".join(terms)
+
+
+class Indexer:
+    """Writes the index, within one transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._readings: dict[tuple[object, ...], tuple[int, int, int]] = {}
+
+    def _reading(self, word: Word, token: str) -> tuple[int, int, int]:
+        """The id of a word's reading, its reviewed tiers, and those that it needs no review on."""
+        written = (word.form, token, word.lemma, word.upos, word.feats, word.misc, word.accepted, word.corrected)
+        if written not in self._readings:
+            values = word.values
+            reviewed = bits(word.reviewed)
+            analysis = _VALUES.dump_json(values, exclude_defaults=True).decode()
+            identity = (word_key(word.form), analysis, reviewed, word_key(token))
+            sql = "SELECT id FROM readings WHERE form = ? AND analysis = ? AND reviewed = ? AND token = ?"
+            if row := self._db.execute(sql, identity).fetchone():
+                reading = row[0]
+            else:
+                details = (values.lemma, values.gloss, _terms(values))
+                sql = "INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+                reading = self._db.execute(sql, identity + details).lastrowid
+            self._readings[written] = (reading, reviewed, reviewed | bits(word.exempt))
+        return self._readings[written]
+
+    def update(self, key: str, author: str, draft: Draft | None, stamp: int) -> None:
+        sql = "SELECT word, reading, corrected, stamp FROM words WHERE key = ? AND author = ?"
+        stamps = {row[:-1]: row[-1] for row in self._db.execute(sql, (key, author))}
+        self._db.execute("DELETE FROM words WHERE key = ? AND author = ?", (key, author))
+        self._db.execute("DELETE FROM sentences WHERE key = ? AND author = ?", (key, author))
+        if draft is None:
+            return
+        tokens = {number: row.form for row in draft.rows if "-" in row.id for number in row.span}
+        rows = []
+        any_reviewed = 0
+        all_done = bits(Tier)
+        for place, word in enumerate(draft.words):
+            reading, reviewed, done = self._reading(word, tokens.get(place + 1, ""))
+            any_reviewed |= reviewed
+            all_done &= done
+            review = (word.key, reading, bits(word.corrected) if word.corrected else 0)
+            rows.append((key, author, place, *review, stamps.get(review, stamp) if word.own else 0))
+        self._db.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        state = (bits(Tier) & ~all_done, any_reviewed, draft.skipped, draft.flagged, draft.left_out, stamp)
+        translations = word_key("\t".join(draft.translations.values()))
+        self._db.execute(
+            "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (key, author, draft.text_id, draft.position, *state, draft.speaker, translations),
+        )
+
+    def remove_text(self, text_id: int) -> None:
+        self._db.execute("DELETE FROM words WHERE key IN (SELECT key FROM sentences WHERE text = ?)", [text_id])
+        self._db.execute("DELETE FROM sentences WHERE text = ?", [text_id])
+
+    def restamp(self) -> None:
+        """Date each person's versions from the history, after they have been restored without their stamps."""
+        sql = "SELECT max(edit), key, author FROM changes WHERE kind = 'sentence' AND author != '' GROUP BY key, author"
+        stamps = self._db.execute(sql).fetchall()
+        for table in ("sentences", "words"):
+            self._db.executemany(f"UPDATE {table} SET stamp = ? WHERE key = ? AND author = ?", stamps)
