@@ -120,14 +120,9 @@ def _find_words(tree: Tree, chosen: Mapping[str, Role]) -> tuple[EafTier, EafTie
             return tree.unit(words.parent), words
     sentences = tree.root
     while parts := [part for part in tree.parts(sentences) if chosen.get(part.name) != Role.IGNORE]:
-        if chosen.get(parts[0].name) != Role.TEXT:
-            if (
-                _has_single_items(parts[0])
-                or not _values(parts[0])
-                and not tree.parts(parts[0])[:1]
-                or named_role(parts[0].name) == Role.WORDS
-            ):
-                return sentences, parts[0]
+        holds_words = _has_single_items(parts[0]) or named_role(parts[0].name) == Role.WORDS
+        if holds_words and chosen.get(parts[0].name) != Role.TEXT:
+            return sentences, parts[0]
         sentences = parts[0]
     return sentences, None
 
@@ -156,31 +151,30 @@ def _word_roles(tree: Tree, words: EafTier, roles: dict[str, Role]) -> None:
     for tier in candidates:
         assign(Role.MORPHEMES, tier)
     morphemes = next((tier for tier in words.family() if roles.get(tier.name) == Role.MORPHEMES), None)
-    if not morphemes and lines.is_segmented(words.name):
-        if any(lines.is_segmented(tier.name) and lines.cut_alike(words.name, tier.name) for tier in tiers[1:]):
-            assign(Role.MORPHEMES, words)
+    if any(lines.is_segmented(tier.name) and lines.cut_alike(words.name, tier.name) for tier in tiers[1:]):
+        assign(Role.MORPHEMES, words)  # the words themselves are hyphenated
     assign(Role.WORDS, words)
     by_morpheme = tree.about(tree.unit(morphemes)) if morphemes and tree.unit(morphemes) is not words else []
-    # Tiers that their names explain come first, and then the fullest.
-    others = [*by_morpheme, *tiers, *parts]
-    for tier in sorted(others, key=lambda tier: (named_role(tier.name) is None, tier not in by_morpheme)):
+
+    def is_analysis(tier: EafTier) -> bool:
+        if (hint := named_role(tier.name)) in (Role.GLOSSES, Role.POS, Role.IGNORE, Role.NOTE):
+            return hint in (Role.GLOSSES, Role.POS)
+        return lines.is_language(tier.name) and not lines.resemble(tier.name, (morphemes or words).name)
+
+    # Tiers that their names explain come first.
+    for tier in sorted([*by_morpheme, *tiers, *parts], key=lambda tier: named_role(tier.name) is None):
         hint = named_role(tier.name)
-        values = _values(tier)
-        spelling = morphemes or words
+        cut = tier in by_morpheme or tier in parts or not by_morpheme and lines.is_segmented(tier.name)
         if hint in (Role.LEMMA, Role.TAG, Role.GUESSES, Role.WORD_GLOSS, Role.MORPHEME_POS):
             assign(hint, tier)
-        elif tier.name in roles or hint in (Role.IGNORE, Role.NOTE) or not hint and not values or hint not in (Role.GLOSSES, Role.POS) and (
-            lines.resemble(tier.name, spelling.name) or not lines.is_language(tier.name)
-        ):
+        elif not is_analysis(tier):
             continue
-        else:
-            cut = tier in by_morpheme or tier in parts or not by_morpheme and lines.is_segmented(tier.name)
-            if hint == Role.POS or hint != Role.GLOSSES and has_categories(values):
-                assign(Role.MORPHEME_POS if cut else Role.POS, tier)
-            elif cut or not by_morpheme and not first_with(roles, Role.GLOSSES):
-                assign(Role.GLOSSES, tier)
-            elif hint:
-                assign(Role.WORD_GLOSS, tier)
+        elif hint == Role.POS or hint != Role.GLOSSES and has_categories(_values(tier)):
+            assign(Role.MORPHEME_POS if cut else Role.POS, tier)
+        elif cut or not by_morpheme and not first_with(roles, Role.GLOSSES):
+            assign(Role.GLOSSES, tier)
+        elif hint:
+            assign(Role.WORD_GLOSS, tier)
 
 
 def _sentence_roles(tree: Tree, sentences: EafTier, words: EafTier, roles: dict[str, Role]) -> None:
@@ -204,14 +198,10 @@ def _sentence_roles(tree: Tree, sentences: EafTier, words: EafTier, roles: dict[
         if (hint := hints[name]) in _SENTENCE_ROLES and (hint == Role.TRANSLATION or not first_with(roles, hint)):
             roles[name] = hint
     for name in rest:
-        if hints[name] != Role.IGNORE and name not in roles and lines.is_prose(name):
-            if (
-                hints[name] == Role.GLOSSES
-                and not lines.is_segmented(name)
-                or not first_with(roles, Role.TRANSLATION)
-                and not lines.is_segmented(name)
-            ):
-                roles[name] = Role.TRANSLATION
+        # FLEx calls a sentence's translation its gloss.
+        wanted = hints[name] == Role.GLOSSES or hints[name] != Role.IGNORE and not first_with(roles, Role.TRANSLATION)
+        if wanted and lines.is_prose(name) and not lines.is_segmented(name):
+            roles.setdefault(name, Role.TRANSLATION)
 
 
 def guess_tree_roles(tree: Tree, chosen: Mapping[str, Role]) -> dict[str, Role]:
