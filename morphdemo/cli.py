@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from morphdemo.commands import evaluate, finetune, inflect, models, pretrain, project, serve, tag
+from morphdemo.commands import convert, evaluate, finetune, inflect, models, pretrain, project, serve, tag
 from morphdemo.commands.common import say
 from morphdemo.errors import UserError
 
@@ -15,6 +15,7 @@ app.add_typer(tag.app)
 app.add_typer(inflect.app)
 app.add_typer(finetune.app)
 app.add_typer(evaluate.app)
+app.add_typer(convert.app)
 app.add_typer(pretrain.app)
 app.add_typer(models.app)
 app.add_typer(project.app, name="project")

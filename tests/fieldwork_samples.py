@@ -177,10 +177,11 @@ class EafBuilder:
         types = "".join(f'<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="t{name}" CONSTRAINTS="{name}"/>' for name in constraints)
         return (
             '<?xml version="1.0" encoding="UTF-8"?>\n<ANNOTATION_DOCUMENT AUTHOR="" DATE="2020-01-01T00:00:00Z" '
+            'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="EAFv3.0.xsd" '
             'VERSION="3.0" FORMAT="3.0"><HEADER><MEDIA_DESCRIPTOR MEDIA_URL="file:///tapes/birds.wav" '
             f'MIME_TYPE="audio/x-wav"/></HEADER><TIME_ORDER>{"".join(self.slots)}</TIME_ORDER>\n{"".join(tiers)}'
             f'<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="t"/>{types}'
-            + "".join(f'<CONSTRAINT STEREOTYPE="{name}"/>' for name in constraints)
+            + "".join(f'<CONSTRAINT DESCRIPTION="" STEREOTYPE="{name}"/>' for name in constraints)
             + "</ANNOTATION_DOCUMENT>\n"
         )
 

@@ -1,14 +1,14 @@
 """Whatever is done to the sentences of a file, the file says the same when it is written back or written anew."""
 
 import random
+from dataclasses import replace
 
 import pympi
 import pytest
 from fieldwork_samples import GLOSSED, UNGLOSSED, source
 
-from morphdemo.core import restructure
 from morphdemo.core.morphemes import Morpheme
-from morphdemo.core.sentences import Row, Sentence, Tier
+from morphdemo.core.sentences import Row, Sentence, Tier, joined_comments, split_comments
 from morphdemo.core.texts import Text
 from morphdemo.formats import corpora
 
@@ -55,11 +55,12 @@ def edit(sentences, rng):
 
 
 def said(sentences):
-    words = [[w for w in sentence.words if any(map(str.isalpha, w.form))] for sentence in sentences]
-    return [
-        (sentence.translation, [(w.form, w.morphemes, w.gloss, w.lemma, w.tag, w.guessed) for w in row])
-        for sentence, row in zip(sentences, words, strict=True)
-    ]
+    facts = []
+    for sentence in sentences:
+        words = [word for word in sentence.words if any(map(str.isalpha, word.form))]
+        facts += [(w.form, list(map(tuple, w.morphemes)), w.gloss, w.lemma, w.tag, sorted(w.guessed)) for w in words]
+        facts.append(sentence.translation)
+    return facts
 
 
 def frame(sentences):
@@ -89,7 +90,7 @@ def test_edits_go_back_into_the_file(name, tmp_path):
             continue
         roles = {tier.name: tier.role for tier in corpus.tiers}
         again = corpora.read(written, corpora.ReadOptions(roles)).sentences
-        assert said(again) == said(sentences), (seed, written.data.decode(errors="replace"))
+        assert said(again) == said(sentences), seed
         assert frame(again) == frame(sentences)
         if corpus.format.name == "eaf" and seed < 5:
             open_in_pympi(written.data, tmp_path)
@@ -108,7 +109,7 @@ def test_a_new_file_reads_back_with_no_help(format_, tmp_path):
         data = corpora.write([Text("Birds", sentences, "birds 1.wav")], format_)
         corpus = corpora.read(source(data, "written"))
         assert corpus.format.name == format_
-        assert said(corpus.sentences) == said(sentences), (seed, data.decode(errors="replace"))
+        assert said(corpus.sentences) == said(sentences), seed
         assert [facts[1:] for facts in frame(corpus.sentences)] == [facts[1:] for facts in frame(sentences)]
         if format_ == "eaf":
             assert open_in_pympi(data, tmp_path).get_linked_files()[0]["RELATIVE_MEDIA_URL"] == "./birds 1.wav"
@@ -125,8 +126,9 @@ def test_several_texts_stay_apart_in_one_file(format_):
 def test_split_and_joined_sentences_go_back_to_their_records(name):
     original = GLOSSED[name]
     first, second, third = corpora.read(original).sentences
-    joined = restructure.merge_sentences(first, second)
-    parts: list[Sentence] = [*restructure.split_sentence(joined, 1), third]
+    joined = Sentence([], joined_comments(first, second))
+    rows = [replace(row, id=str(number)) for number, row in enumerate([*first.rows[1:], *second.rows], 1)]
+    parts = [Sentence(first.rows[:1], joined.comments), Sentence(rows, split_comments(joined)), third]
     assert corpora.write_back(original, parts) == original.data
     bird = next(word for word in parts[1].words if word.form == "Miran")
     bird.set_morphemes([Morpheme("miran", "heron")])

@@ -11,7 +11,7 @@ from morphdemo.errors import UserError
 from morphdemo.formats import corpora, editable_tables, mdf, spreadsheets
 from morphdemo.formats.dictionary_entries import Article, DictionaryFile, Sense, alternatives
 from morphdemo.formats.glossed.records import Source, one_line
-from morphdemo.formats.glossed.roles import SAMPLE_RECORDS, has_categories
+from morphdemo.formats.glossed.roles import SAMPLE_RECORDS, has_categories, share
 from morphdemo.formats.recognition import Structure, describe_structure
 from morphdemo.formats.spreadsheets import Row
 
@@ -94,8 +94,9 @@ def open_dictionary(source: Source, encoding: str | None = None) -> DictionaryFi
         dictionary = DictionaryFile("Spreadsheet", [])
         for sheet in editable_tables.open_table(source, encoding).sheets:
             dictionary.articles += _sheet_articles(sheet, dictionary.upos) if sheet.rows else ()
-    headwords = [article.headword for article in dictionary.articles]
-    if sum(headword.count(" ") < 3 for headword in headwords) <= len(headwords) / 2:
+        if share(article.headword.count(" ") > 2 for article in dictionary.articles) > 0.5:  # sentences, not words
+            dictionary.articles.clear()
+    if not dictionary.articles:
         raise UserError(
             f"No dictionary entries were found in {source.name}. It should be LIFT, Toolbox with \\lx, or a table "
             "with the columns lemma, pos and gloss."

@@ -10,6 +10,7 @@ from morphdemo.formats.glossed.records import Role
 from morphdemo.formats.glossed.roles import (
     SAMPLE_RECORDS,
     Lines,
+    Sample,
     first_with,
     guess_roles,
     has_categories,
@@ -204,6 +205,17 @@ def _sentence_roles(tree: Tree, sentences: EafTier, words: EafTier, roles: dict[
             roles.setdefault(name, Role.TRANSLATION)
 
 
+def _line_roles(names: Sequence[str], sample: Sample, chosen: Mapping[str, Role]) -> dict[str, Role]:
+    """Where tiers hold whole lines. The first is the parent of the others, and is often named after its speaker."""
+    values = Lines(sample).values(names[0])
+    given = {names[0]: Role.REFERENCE} if is_identifier(values) else {}
+    roles = guess_roles(names, sample, given | dict(chosen))
+    spoken = values and named_role(names[0]) not in (Role.IGNORE, Role.TITLE, Role.NOTE) and not given
+    if spoken and not {Role.TEXT, Role.WORDS, Role.MORPHEMES} & set(roles.values()):
+        return guess_roles(names, sample, {names[0]: Role.TEXT, **chosen})
+    return roles
+
+
 def guess_tree_roles(tree: Tree, chosen: Mapping[str, Role]) -> dict[str, Role]:
     names = [tier.name for tier in tree.root.family()]
     roles = {name: role for name, role in chosen.items() if name in names}
@@ -214,15 +226,7 @@ def guess_tree_roles(tree: Tree, chosen: Mapping[str, Role]) -> dict[str, Role]:
     else:
         tiers = tree.about(sentences)
         sample = _sample(sentences.annotations, tiers, SAMPLE_RECORDS)
-        values = Lines(sample).values(sentences.name)
-        hint = named_role(sentences.name)
-        if sentences.name not in roles and is_identifier(values):
-            roles[sentences.name] = Role.REFERENCE
-        elif hint not in (Role.IGNORE, Role.TITLE, Role.NOTE, Role.TEXT) and Role.TEXT not in roles.values() and values:
-            named_text = any(named_role(tier.name) == Role.TEXT for tier in tiers)
-            if not named_text and hint != Role.MORPHEMES:  # such a tier is often named after its speaker
-                roles.setdefault(sentences.name, Role.TEXT)
-        roles |= guess_roles([tier.name for tier in tiers], sample, roles)
+        roles |= _line_roles([tier.name for tier in tiers], sample, roles)
     for tier in sentences.lineage()[:-1]:
         if named_role(tier.name) == Role.TITLE:
             roles.setdefault(tier.name, Role.TITLE)

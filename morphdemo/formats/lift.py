@@ -1,5 +1,6 @@
 """LIFT, the XML in which FLEx and WeSay export a dictionary. FLEx's own files break its schema, so none is used."""
 
+import re
 from collections import Counter
 
 from morphdemo.core.dictionary import MorphType
@@ -9,6 +10,7 @@ from morphdemo.formats.dictionary_entries import Article, Sense
 from morphdemo.formats.glossed.records import Source
 from morphdemo.formats.xmlfiles import Element, text_of
 
+_DATE = re.compile("[0-9]{4}-")
 _MORPH_TYPES = {kind.value: kind for kind in MorphType} | {
     "prefixing interfix": MorphType.PREFIX,
     "suffixing interfix": MorphType.SUFFIX,
@@ -68,7 +70,7 @@ def read(source: Source) -> list[Article]:
     root = xmlfiles.parse(source)
     vernacular = _commonest(root, "entry/lexical-unit/form/@lang")
     analysis = _commonest(root, "entry/sense/gloss/@lang") or _commonest(root, "entry/sense/definition/form/@lang")
-    entries = [entry for entry in root.iterchildren("entry") if not entry.get("dateDeleted")]
+    entries = [entry for entry in root.iterchildren("entry") if not _DATE.match(entry.get("dateDeleted", ""))]
     articles = [_article(entry, vernacular, analysis) for entry in entries]
     by_id = {entry.get("id"): article for entry, article in zip(entries, articles, strict=True)}
     kept = []

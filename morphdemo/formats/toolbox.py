@@ -50,7 +50,7 @@ _MARKERS = {
     Role.NOTE: "nt",
 }
 _SHORT_MARKERS = {Role.MORPHEMES: "m", Role.GLOSSES: "g", Role.MORPHEME_POS: "p", Role.TRANSLATION: "l"}
-_OWN_ROLES = {"wgloss": Role.WORD_GLOSS, "wpos": Role.POS, "ot": Role.TEXT}
+_OWN_ROLES = {"wgloss": Role.WORD_GLOSS, "wpos": Role.POS}
 _HEADER = "\\_sh v3.0  400  Text"
 _WRAP_LETTERS = 70  # of words on one line of a new file
 
@@ -82,9 +82,9 @@ class Toolbox(Document[Block]):
         markers = [marker for marker in counts if not marker.startswith("_")]
         sample = list(islice(self._passages(), SAMPLE_RECORDS))
         chosen = {name.removeprefix("\\"): role for name, role in options.roles.items()}
-        defaults = {marker: _OWN_ROLES[marker] for marker in markers if marker in _OWN_ROLES and "tx" in counts}
-        if Role.TEXT in defaults.values():
-            defaults["tx"] = Role.WORDS
+        defaults = {marker: _OWN_ROLES[marker] for marker in markers if marker in _OWN_ROLES}
+        if "ot" in counts and "tx" in counts:
+            defaults |= {"ot": Role.TEXT, "tx": Role.WORDS}
         if "ref" in counts or counts["id"] == 1 < max(counts.values()):  # otherwise `\id` numbers the records
             defaults["id"] = Role.TITLE
         self._roles = guess_roles(markers, sample, defaults | chosen)

@@ -93,6 +93,10 @@ def _under_words(text: str, line: str, separator: str) -> tuple[list[Cell], list
         return _singly(words), cells
     if len(items) == len(words):
         return _singly(words), _singly(items)
+    spoken = [not is_punctuation("".join(group)) or not filled(group[0]) for group in groups]
+    if sum(spoken) == len(words):  # marks stand apart on this line only
+        rest = iter(words)
+        return [(next(rest),) if is_word else () for is_word in spoken], groups
     stretches = by_likeness(words, list(map("".join, groups)), spelling_likeness)
     return (
         [tuple(words[place] for place in upper) for upper, _ in stretches],
@@ -108,6 +112,8 @@ def _under(upper: Sequence[Cell], upper_line: str, line: str, separator: str, by
         return regroup(items, upper), True
     if cells := separator == " " and "  " in upper_line + line and by_columns(upper_line, line):
         return regroup(map(" ".join, cells), upper), True
+    if by_word and len(items) == len(upper):
+        return _singly(items), True
     for groups in [_singly(items)] if by_word else [group_by_marks(items), _singly(items)]:
         if placed := _around_punctuation(groups, upper):
             return placed, True

@@ -31,7 +31,7 @@ _NAMES = {
     Role.LEMMA: r"z?lem(ma)?s?",
     Role.POS: r"ps|pos|msa|parts? of speech|category|word class|^p$|rp",
     Role.GLOSSES: r"gloss\w*|glos[ae]s?|глосс\w*|gls?|g[enrv]|mg|^g$",
-    Role.MORPHEMES: r"morph\w*|morf\w*|морф\w*|segment\w*|analy[sz]\w*|parse|mb|mr|^m$",
+    Role.MORPHEMES: r"morph\w*|morf\w*|морф\w*|segment\w*|analy[sz]\w*|parsed?|mb|mr|^m$",
     Role.WORDS: r"words?|wd|tokens?",
     Role.TEXT: r"text[eo]?|txt?|текст|transcri\w*|trs|utterance|sentence|phrase|orth\w*|vernacular|^t$",
 }
@@ -125,6 +125,9 @@ class Lines:
     def is_prose(self, name: str) -> bool:
         return self.fill(name) > 0.25 and share(" " in value for value in self.values(name)) > 0.3
 
+    def has_segmented_copy(self, name: str, others: Iterable[str]) -> bool:
+        return not self.is_segmented(name) and any(self.is_segmented(o) and self.resemble(name, o) for o in others)
+
     def cut_alike(self, first: str, second: str) -> bool:
         return self.agreement(first, second, morpheme_count) >= _AGREES
 
@@ -164,10 +167,11 @@ def guess_roles(names: Sequence[str], sample: Sample, chosen: Mapping[str, Role]
     assign(Role.REFERENCE, (name for name in unnamed if is_identifier(lines.values(name))))
     unnamed = [name for name in unnamed if lines.is_language(name)]
     morphemes = assign(Role.MORPHEMES, named(Role.MORPHEMES))
-    texts = named(Role.TEXT, Role.WORDS)
+    texts = [name for name in named(Role.TEXT, Role.WORDS) if lines.is_language(name) or not lines.values(name)]
     if len(texts) > 1 and (under := morphemes or next(iter(named(Role.GLOSSES)), None)):
         assign(Role.WORDS, sorted(texts, key=lambda name: lines.agreement(name, under, word_count))[::-1])
     alike = [name for name in unnamed if not morphemes or lines.resemble(name, morphemes)]
+    alike.sort(key=lambda name: not lines.has_segmented_copy(name, unnamed))
     text = first_with(roles, Role.WORDS)
     text = assign(Role.TEXT, texts if text else [*texts, *alike]) if not text or len(texts) > 1 else text
     text = first_with(roles, Role.WORDS) or text
