@@ -22,7 +22,11 @@ TRANSLATIONS = [translation for _, translation in STORY]
 def analyses(sentences):
     """Each sentence's words but for its punctuation."""
     return [
-        [(w.form, morpheme_line(w.morphemes), gloss_line(w.morphemes)) for w in s.words if any(map(str.isalpha, w.form))]
+        [
+            (w.form, morpheme_line(w.morphemes), gloss_line(w.morphemes))
+            for w in s.words
+            if any(map(str.isalpha, w.form))
+        ]
         for s in sentences
     ]
 
@@ -78,7 +82,9 @@ def _lines():
 
 
 def backslashes(markers="tmgl"):
-    records = ("".join(f"\\{m} {line}\n" for m, line in zip(markers, lines, strict=True) if m != " ") for lines in _lines())
+    records = (
+        "".join(f"\\{m} {line}\n" for m, line in zip(markers, lines, strict=True) if m != " ") for lines in _lines()
+    )
     return "\n".join(records)
 
 
@@ -121,7 +127,8 @@ def flextext(phrase="phrase"):
     languages = "".join(f'<language lang="{lang}"/>' for lang in ("qaa", "qaa-fonipa", "en", "es"))
     return (
         f'<?xml version="1.0" encoding="utf-8"?>\n<document version="2"><!-- kept --><interlinear-text guid="t">'
-        f"{item('title', 'en', 'Birds')}<paragraphs>\n{''.join(paragraphs)}</paragraphs><languages>{languages}</languages>"
+        f"{item('title', 'en', 'Birds')}<paragraphs>\n{''.join(paragraphs)}</paragraphs>"
+        f"<languages>{languages}</languages>"
         '<media-files><media guid="m" location="file:///C:/tapes/birds%201.wav"/></media-files>'
         "</interlinear-text></document>\n"
     )
@@ -146,8 +153,11 @@ class EafBuilder:
     def _add(self, tier, tag, attributes, value):
         self.count += 1
         body = f"<ANNOTATION_VALUE>{escape(value)}</ANNOTATION_VALUE>"
-        self.tiers[tier][3].append(f'<ANNOTATION><{tag} ANNOTATION_ID="a{self.count}" {attributes}>{body}</{tag}></ANNOTATION>')
-        return f"a{self.count}"
+        name = f"a{self.count}"
+        self.tiers[tier][3].append(
+            f'<ANNOTATION><{tag} ANNOTATION_ID="{name}" {attributes}>{body}</{tag}></ANNOTATION>'
+        )
+        return name
 
     def timed(self, tier, value, begin, end):
         return self._add(tier, "ALIGNABLE_ANNOTATION", f'TIME_SLOT_REF1="{begin}" TIME_SLOT_REF2="{end}"', value)
@@ -189,7 +199,10 @@ class EafBuilder:
 ONE = "Symbolic_Association"
 PARTS = "Symbolic_Subdivision"
 TIERS = ("ref", "tx", "wd", "mb", "gl", "ft")
-FLEX_TIERS = tuple(f"A_{name}" for name in "phrase-segnum-en phrase-txt-qaa word-txt-qaa morph-txt-qaa morph-gls-en phrase-gls-en".split())
+FLEX_TIERS = tuple(
+    f"A_{name}"
+    for name in ("phrase-segnum-en", "phrase-txt-qaa", "word-txt-qaa", "morph-txt-qaa", "morph-gls-en", "phrase-gls-en")
+)
 
 
 def elan(names=TIERS, timed_words=False):
@@ -209,9 +222,13 @@ def elan(names=TIERS, timed_words=False):
         eaf.under(ft, sentence, translation)
         if timed_words:
             placed = eaf.divide(wd, *span, [*forms, "<p:>"])
-            morphs = [[m for m, _, _ in eaf.divide(mb, *p[1:], w[1].split())] for p, w in zip(placed, words, strict=False)]
+            morphs = [
+                [m for m, _, _ in eaf.divide(mb, *p[1:], w[1].split())] for p, w in zip(placed, words, strict=False)
+            ]
         else:
-            morphs = [eaf.under(mb, p, *w[1].split()) for p, w in zip(eaf.under(wd, sentence, *forms), words, strict=True)]
+            morphs = [
+                eaf.under(mb, p, *w[1].split()) for p, w in zip(eaf.under(wd, sentence, *forms), words, strict=True)
+            ]
         for ids, (_, _, glosses) in zip(morphs, words, strict=True):
             for morph, gloss in zip(ids, glosses.split(), strict=True):
                 eaf.under(gl, morph, gloss)
@@ -257,8 +274,11 @@ UNGLOSSED = {
     "bare elan": source(elan_lines(("Transcription", "", "", "Free Translation")), "story.eaf"),
     "bare sheet": source("\n".join(["sentence\ttranslation", *(f"{t}\t{f}" for t, _, _, f in _lines())]), "story.tsv"),
     "bare flextext": source(
-        '<document><interlinear-text><paragraphs><paragraph><phrases>'
-        + "".join(f'<phrase><item type="txt" lang="qaa">{t}</item><words/><item type="gls" lang="en">{f}</item></phrase>' for t, _, _, f in _lines())
+        "<document><interlinear-text><paragraphs><paragraph><phrases>"
+        + "".join(
+            f'<phrase><item type="txt" lang="qaa">{t}</item><words/><item type="gls" lang="en">{f}</item></phrase>'
+            for t, _, _, f in _lines()
+        )
         + "</phrases></paragraph></paragraphs></interlinear-text></document>",
         "story.flextext",
     ),

@@ -4,7 +4,7 @@ from samples import TREEBANK
 from morphdemo import UserError
 from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.tags import format_feats
-from morphdemo.formats import conllu, interlinear
+from morphdemo.formats import conllu
 
 
 def test_a_file_comes_back_byte_for_byte(tmp_path):
@@ -118,16 +118,3 @@ def test_features_sort_without_regard_to_case():
         format_feats({"NumType": "Card", "PronType": "Rel,Int", "Number": "Sing"})
         == "Number=Sing|NumType=Card|PronType=Int,Rel"
     )
-
-
-def test_a_glossed_example():
-    (sentence,) = conllu.parse(
-        "1\tSoñabas\tsoñar\tVERB\t_\tNumber=Sing|Person=2|Tense=Imp|VerbForm=Fin\t_\t_\t_\tGloss=dream\n"
-        "2\t5%\t5%\tSYM\t_\t_\t_\t_\t_\tSpaceAfter=No\n3\t.\t.\tPUNCT\t_\t_\t_\t_\t_\t_\n"
-    )
-    assert interlinear.as_text(sentence, "You dreamt.").splitlines() == [
-        "Soñabas             5%.",
-        "dream.PST.IPFV.2SG  5%",
-        "‘You dreamt.’",
-    ]
-    assert r"dream.\textsc{pst.ipfv.2sg} 5\% \\" in interlinear.as_latex(sentence, "")

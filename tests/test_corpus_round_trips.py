@@ -19,7 +19,10 @@ GLOSSES = ["PL", "1SG>3SG", "bird", "PST.PFV", "ходить", "a|b", "x&y", "tr
 
 def invent_word(word, rng):
     """Give a word a new analysis, on some of its tiers."""
-    morphemes = [Morpheme(rng.choice(FORMS), rng.choice(GLOSSES), rng.choice("--=") * bool(at)) for at in range(rng.randint(0, 3))]
+    morphemes = [
+        Morpheme(rng.choice(FORMS), rng.choice(GLOSSES), rng.choice("--=") * bool(at))
+        for at in range(rng.randint(0, 3))
+    ]
     word.set_morphemes(morphemes)
     if rng.random() < 0.3:
         word.lemma = rng.choice(FORMS)
@@ -70,8 +73,11 @@ def frame(sentences):
 def open_in_pympi(data, folder):
     (folder / "written.eaf").write_bytes(data)
     eaf = pympi.Eaf(str(folder / "written.eaf"))
-    for tier in eaf.get_tier_names():
-        eaf.get_annotation_data_for_tier(tier)  # follows every reference
+    for timed, referring, _, _ in eaf.tiers.values():
+        assert all(begin in eaf.timeslots and end in eaf.timeslots for begin, end, _, _ in timed.values())
+        assert all(
+            {parent, previous or parent} <= set(eaf.annotations) for parent, _, previous, _ in referring.values()
+        )
     return eaf
 
 

@@ -18,13 +18,18 @@ from morphdemo.formats.spreadsheets import Row
 HEADING = ("lemma", "pos", "gloss", "upos", "homograph", "variants")
 # For each column, the headings that name it, the surest first.
 _HEADINGS = {
-    "headword": ("lemma|lema|lemme|head ?word|citation( form)?|lx", "lexeme( form)?|entry|word|stem|root|mot|palabra", "form"),
+    "headword": (
+        "lemma|lema|lemme|head ?word|citation( form)?|lx",
+        "lexeme( form)?|entry|word|stem|root|mot|palabra",
+        "form",
+    ),
     "category": ("pos|ps|parts? of speech|word class|(lexical |grammatical )?category|class|grammatical info", "upos"),
     "upos": ("upos|ud",),
     "gloss": ("gloss(es)?|ge|glos[ae]", "meaning|english|translation|sense", "definition|description"),
     "homograph": ("homograph( number)?|hm",),
     "variants": ("variants?|allomorphs?|va",),
 }
+_SENTENCES = re.compile("text|sentence|primary.text|transcription", re.IGNORECASE)
 _TITLE_ROWS = 10
 
 
@@ -51,14 +56,16 @@ def _unnamed_columns(rows: Sequence[Row]) -> dict[str, int]:
 
 def _sheet_articles(sheet: spreadsheets.Sheet, upos: dict[str, str]) -> Iterator[Article]:
     """Columns headed with grammatical terms, such as `plural`, hold inflected forms."""
+    if any(_SENTENCES.fullmatch(field) for row in sheet.rows[:_TITLE_ROWS] for field in row.fields[:3]) and not any(
+        "headword" in _named_columns(row) for row in sheet.rows[:_TITLE_ROWS]
+    ):
+        return
     width = min(2, max(sum(map(bool, row.fields)) for row in sheet.rows))
     headings = ((at, _named_columns(row)) for at, row in enumerate(sheet.rows[:_TITLE_ROWS]))
     at, columns = next(((at, named) for at, named in headings if len(set(named.values())) >= width), (-1, {}))
     heading = sheet.rows[at].fields if columns else []
     if columns and "headword" not in columns:  # it is often headed with the language's name
         columns["headword"] = min(set(range(len(heading) + 1)) - set(columns.values()))
-        if re.fullmatch("text|sentence|primary.text|id", sheet.rows[at].field(columns["headword"]), re.IGNORECASE):
-            return
     columns = columns or _unnamed_columns(sheet.rows)
     cells = {place: name for place, name in enumerate(heading) if place not in columns.values() and read_terms(name)}
     for row in sheet.rows[at + 1 :]:
@@ -73,7 +80,9 @@ def _sheet_articles(sheet: spreadsheets.Sheet, upos: dict[str, str]) -> Iterator
                 upos.setdefault(values["category"], guess_upos(values["upos"]))
             forms = [(name, one_line(row.field(place))) for place, name in cells.items() if row.field(place)]
             senses = [Sense(values["category"] or values["upos"], values["gloss"])]
-            yield Article(values["headword"], values["homograph"], None, senses, alternatives(values["variants"]), forms)
+            yield Article(
+                values["headword"], values["homograph"], None, senses, alternatives(values["variants"]), forms
+            )
 
 
 def open_dictionary(source: Source, encoding: str | None = None) -> DictionaryFile:

@@ -76,13 +76,17 @@ class DictionaryFile:
         self.unjoined = 0
         for article in self.articles:
             headword, marked_type = unmarked(compose(article.headword))
-            variants = tuple(dict.fromkeys(form for v in article.variants if (form := unmarked(compose(v))[0]) != headword))
+            variants = tuple(
+                dict.fromkeys(form for v in article.variants if (form := unmarked(compose(v))[0]) != headword)
+            )
             senses = [(sense.category, sense.gloss) for sense in article.senses] or [("", "")]
             for place, (category, gloss) in enumerate(dict.fromkeys(senses)):
                 tag = upos[category] if category in upos else guess_upos(category)
                 forms = () if place else tuple(dict.fromkeys(self._forms(headword, article, tag, labels)))
                 kind = marked_type if article.morph_type in (None, MorphType.STEM) else article.morph_type
-                lexemes.append(Lexeme(headword, category, tag, compose(gloss), kind, article.homograph, variants, forms))
+                lexemes.append(
+                    Lexeme(headword, category, tag, compose(gloss), kind, article.homograph, variants, forms)
+                )
         return lexemes
 
     def _forms(self, headword: str, article: Article, upos: str, labels: set[str]) -> Iterator[Entry]:
@@ -99,10 +103,12 @@ class DictionaryFile:
 def _cells(label: str, pos: str, labels: set[str]) -> list[str]:
     """`Obl, pl` names two cells where each part is also a label by itself, and so does `Nom, acc`."""
     parts = [part.strip() for part in re.split("[,;]", label) if part.strip()]
+    if pos == "N" and label[:1].isdigit():  # a noun's persons are those of its possessor
+        parts = [f"possessor {part}" for part in parts]
     try:
         several = all(part.casefold() in labels for part in parts) or _share_dimension(parts)
         terms = [read_terms(part, own_tags=True) for part in (parts if several else [" ".join(parts)])]
-        return [name_cell(tags, pos) for tags in terms if tags]
+        return [name_cell(tags if pos in tags else [pos, *tags]) for tags in terms if tags]
     except UserError:  # no cell can have such a name
         return []
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from morphdemo import limits
 from morphdemo.errors import UserError
@@ -14,6 +15,9 @@ from morphdemo.formats import files, spreadsheets
 from morphdemo.formats.glossed.records import Source
 from morphdemo.formats.recognition import HEAD_LINES, table_delimiter
 from morphdemo.formats.spreadsheets import Row, Sheet
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Changes = dict[tuple[int, int], dict[int, str]]  # new cells by column, for a sheet's place and a row's number
 
@@ -85,9 +89,9 @@ class Delimited:
             rows = list(self._rows())
         self.sheets = [Sheet(source.name, rows[bool(hint) :])]
 
-    def _reader(self, lines: Iterable[str]) -> "csv._reader":
-        quoting = csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE
-        return csv.reader(lines, delimiter=self._delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+    def _reader(self, lines: Iterable[str]) -> "Reader":
+        quote = '"' if self._quoted else None
+        return csv.reader(lines, delimiter=self._delimiter, quotechar=quote, strict=True, skipinitialspace=True)
 
     def _rows(self) -> Iterator[Row]:
         reader = self._reader(self._lines)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, repeat, zip_longest
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -230,8 +230,8 @@ class Speech:
             if role in self.tiers and not self._is_below(role, tier):  # it divides the word by itself
                 self._eaf.set_children(self.tiers[role], self._eaf.parent_on(self.tiers[role], word), cell)
                 continue
-            for morph, item in zip_longest(morphs, self._in_file_manner(role, cell), fillvalue=""):
-                self._put(role, morph, item)  # type: ignore[arg-type]
+            for morph, item in zip(morphs, chain(self._in_file_manner(role, cell), repeat("")), strict=False):
+                self._put(role, morph, item)
 
     def _in_file_manner(self, role: Role, cell: Cell) -> Cell:
         """Some files mark an affix's gloss as they mark its form, and others do not."""

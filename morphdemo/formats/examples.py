@@ -114,7 +114,9 @@ def _as_html(number: int, example: _Example) -> str:
             wrap = "nowrap" if len(rows) > 1 else "normal"
             style = f"border:none;padding:0 8pt 0 0;vertical-align:top;white-space:{wrap}"
             row = "".join(f'<td style="{style}">{cell}</td>' for cell in cells)
-            written.append(f'<tr><td width="44" style="border:none;padding:0;vertical-align:top">{label}</td>{row}</tr>')
+            written.append(
+                f'<tr><td width="44" style="border:none;padding:0;vertical-align:top">{label}</td>{row}</tr>'
+            )
             label = ""
         tables.append(f'<table border="0" style="border-collapse:collapse;border:none">{"".join(written)}</table>')
     # Word would fuse tables that touch.
@@ -145,7 +147,9 @@ def _as_expex(example: _Example) -> str:
 
 
 def _listed(abbreviations: dict[str, str], plain: Callable[[str], str], small_capitals: str) -> list[str]:
-    items = (f"{_styled(label, plain, small_capitals)} {plain(meaning or '?')}" for label, meaning in abbreviations.items())
+    items = (
+        f"{_styled(label, plain, small_capitals)} {plain(meaning or '?')}" for label, meaning in abbreviations.items()
+    )
     return [f"Abbreviations: {', '.join(items)}."] if abbreviations else []
 
 
@@ -161,7 +165,9 @@ def format_examples(sentences: Sequence[Cited]) -> Examples:
     gb4e = "\n".join([r"\begin{exe}", *map(_as_gb4e, examples), r"\end{exe}"])
     return Examples(
         "\n\n".join([*texts, *_listed(abbreviations, str, "")]) + "\n",
-        "<p>&nbsp;</p>".join([*tables, *(f"<p>{line}</p>" for line in _listed(abbreviations, escape, _SMALL_CAPITALS))]),
+        "<p>&nbsp;</p>".join(
+            [*tables, *(f"<p>{line}</p>" for line in _listed(abbreviations, escape, _SMALL_CAPITALS))]
+        ),
         "\n\n".join([gb4e, *for_latex]) + "\n",
         "\n\n".join([*map(_as_expex, examples), *for_latex]) + "\n",
         abbreviations,

@@ -38,6 +38,7 @@ from morphdemo.formats.xmlfiles import Element, child, text_of
 _INDENT = "  "
 _UNNAMED_LANGUAGE = "qaa"  # what FLEx gives a language that has no code
 _STATUS = "analysisStatus"
+_GUESSES = etree.XPath(f"morph and (@{_STATUS}|morph/item/@{_STATUS})[starts-with(., 'guess')]")
 _NO_CATEGORY = ("<Not Sure>", "***")
 
 
@@ -166,28 +167,25 @@ class Flextext(Document[Element]):
 
     def _word(self, element: Element) -> Word:
         items = _items(element)
-        values = {}
-        guessed = set()
-        for role, name in _WORD_ITEMS.items():
-            item = self._item(items, role)
-            if role in _GUESSABLE and _is_guess(item):
-                guessed.add(_GUESSABLE[role])
-            values[name] = "" if role == Role.POS and _is_guess(item) else text_of(item)
-        analysis = next(element.iterchildren("morphemes"), None)
-        morphs = () if analysis is None else tuple(map(self._morph, analysis.iterchildren("morph")))
-        if (
-            morphs
-            and (statuses := analysis.xpath(f"@{_STATUS}|morph/item/@{_STATUS}"))
-            and statuses != ["humanApproved"]
-        ):
-            forms = [self._item(_items(morph), Role.MORPHEMES) for morph in analysis.iterchildren("morph")]
-            approved = all(form is not None and form.get(_STATUS) == "humanApproved" for form in forms)
-            if _is_guess(analysis) and not approved or any(map(_is_guess, forms)):
-                guessed.add(Tier.MORPHEMES)
-            if any(status.startswith("guess") for status in statuses):
-                guessed.add(Tier.GLOSSES)
+        found = {role: self._item(items, role) for role in _WORD_ITEMS}
+        guessed = {tier for role, tier in _GUESSABLE.items() if _is_guess(found[role])}
+        gloss, pos, lemma, tag = map(text_of, found.values())
+        morphs: tuple[Morph, ...] = ()
+        if (analysis := next(element.iterchildren("morphemes"), None)) is not None:
+            morphs = tuple(map(self._morph, analysis.iterchildren("morph")))
+            guessed |= self._guessed(analysis)
         form = text_of(self._item(items, Role.WORDS))
-        return Word(form, *_join_morphs(morphs, False), **values, guessed=frozenset(guessed))
+        pos = "" if _is_guess(found[Role.POS]) else pos
+        return Word(form, *_join_morphs(morphs, False), gloss, pos, lemma, tag, frozenset(guessed))
+
+    def _guessed(self, analysis: Element) -> set[Tier]:
+        """The glosses alone are guessed where each morph's form is marked as approved."""
+        if not _GUESSES(analysis):
+            return set()
+        forms = [self._item(_items(morph), Role.MORPHEMES) for morph in analysis.iterchildren("morph")]
+        approved = all(form is not None and form.get(_STATUS) == "humanApproved" for form in forms)
+        forms_guessed = _is_guess(analysis) and not approved or any(map(_is_guess, forms))
+        return {Tier.MORPHEMES, Tier.GLOSSES} if forms_guessed else {Tier.GLOSSES}
 
     def _words(self, phrase: Element) -> list[tuple[Element, Word]]:
         words = ((element, self._word(element)) for element in phrase.iterfind("words/word"))

@@ -44,7 +44,8 @@ def latex(text: str) -> str:
 
 def _abbreviate(name: str, values: str) -> str:
     parts = (
-        _ABBREVIATIONS.get(f"{name}={value}", (name if value == "Yes" else value).upper()) for value in values.split(",")
+        _ABBREVIATIONS.get(f"{name}={value}", (name if value == "Yes" else value).upper())
+        for value in values.split(",")
     )
     return "/".join(filter(None, parts))
 

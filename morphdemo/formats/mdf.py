@@ -18,11 +18,15 @@ HEADWORDS = ("lx", "lex")
 _MEANINGS = ("ge", "gl", "g", "re", "de", "d", "gn", "rn", "dn", "gr", "dr")
 _CATEGORIES = ("ps", "pos", "p", "pn")
 _VARIANTS = ("va", "a")
-_PARADIGM_FIELDS = {"sg": "singular", "pl": "plural"} | {
-    f"{person}{letter}": f"{person} {number}"
-    for person in "1234"
-    for letter, number in (("s", "singular"), ("d", "dual"), ("p", "plural"))
-} | {"1e": "1 plural exclusive", "1i": "1 plural inclusive"}
+_PARADIGM_FIELDS = (
+    {"sg": "singular", "pl": "plural"}
+    | {
+        f"{person}{letter}": f"{person} {number}"
+        for person in "1234"
+        for letter, number in (("s", "singular"), ("d", "dual"), ("p", "plural"))
+    }
+    | {"1e": "1 plural exclusive", "1i": "1 plural inclusive"}
+)
 _READ = {*HEADWORDS, *_MEANINGS, *_CATEGORIES, *_VARIANTS, *_PARADIGM_FIELDS, "se", "lc", "hm", "sn", "pdl", "pdv"}
 
 

@@ -3,6 +3,7 @@
 import codecs
 import re
 from pathlib import PureWindowsPath
+from typing import TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
@@ -10,7 +11,7 @@ from lxml import etree
 from morphdemo.errors import UserError
 from morphdemo.formats.glossed.records import Source
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 

@@ -14,7 +14,7 @@ from annotate.store.records import Step
 from annotate.tiers import Tier, Values
 from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.formats import interlinear
+from morphdemo.formats import examples
 from morphdemo.formats.files import Json
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty, action
@@ -145,10 +145,8 @@ def example(site: Site, visitor: Visitor, request: OneSentence) -> dict[str, str
         draft = db.draft(request.key, visitor.author)
     if not any(word.reviewed for word in draft.words):
         raise UserError("Review the sentence's words first: only reviewed labels are glossed.")
-    return {
-        "text": interlinear.as_text(draft, draft.translation),
-        "latex": interlinear.as_latex(draft, draft.translation),
-    }
+    quoted = examples.format_examples([examples.Cited(draft, "")])
+    return {"text": quoted.text, "latex": quoted.gb4e}
 
 
 @dataclass(frozen=True)

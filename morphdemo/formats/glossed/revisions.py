@@ -7,7 +7,7 @@ sentences that were split or joined go back to the records that they came from.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -68,10 +68,10 @@ def _merged(written: Word, read: Word, reviewed: Word, edited: Word, categories:
     """
     if edited in (read, reviewed):
         return written
-    changes = {}
+    changes: dict[str, Any] = {}
     guessed = set(edited.guessed)
     for name, value in edited._asdict().items():
-        if value == getattr(reviewed, name) and name in _TIERS_OF:
+        if value == getattr(reviewed, name) != getattr(read, name) and name in _TIERS_OF:
             guessed = guessed - _TIERS_OF[name] | read.guessed & _TIERS_OF[name]
         elif value != getattr(read, name):
             changes[name] = value
@@ -82,7 +82,8 @@ def _merged(written: Word, read: Word, reviewed: Word, edited: Word, categories:
         kept = dict(zip((morpheme.form for morpheme in read.morphemes), read.morpheme_pos, strict=False))
         labels = tuple(categories.get(morpheme[:2]) or kept.get(morpheme.form, "") for morpheme in edited.morphemes)
         changes["morpheme_pos"] = labels if any(labels) else ()
-    return written._replace(**changes | {"guessed": frozenset(guessed)})
+    changes["guessed"] = frozenset(guessed)
+    return written._replace(**changes)
 
 
 def _respelt(transcription: str, old: Sequence[Word], new: Sequence[Word]) -> str:

@@ -200,7 +200,8 @@ def _assign_analyses(
         by_morpheme = lines.agreement(upper, name, morpheme_count)
         by_word = lines.agreement(upper, name, word_count)
         if hints[name]:
-            if lines.values(name) and lines.values(upper) and max(by_morpheme, by_word) < _AGREES / 2:
+            disagrees = lines.values(name) and lines.values(upper) and max(by_morpheme, by_word) < _AGREES / 2
+            if disagrees and not lines.is_segmented(name):  # a translation, then
                 continue
         elif max(by_morpheme, by_word) < _AGREES or lines.is_sparse(name, upper) or _reads_as_sentences(lines, name):
             continue
