@@ -1,5 +1,6 @@
 """Makes this folder's project, and records what it exported. It runs only in a checkout of release 0.2.0."""
 
+# ruff: noqa: I001
 import json
 import shutil
 import sys
