@@ -1,12 +1,16 @@
 """Where two versions of a sentence are spelt or divided differently, and carrying such a change across."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from annotate.draft import Draft
 from annotate.tiers import Word
 from morphdemo.core import restructure
+
+Cut = tuple[int, int]  # how many tokens lie before a boundary in one version, and in the other
 
 
 class Token(NamedTuple):
@@ -37,30 +41,45 @@ def keys_of(tokens: list[Token]) -> list[int]:
     return [key for token in tokens for key in token.keys]
 
 
+def _between(old: list[Token], new: list[Token], cuts: Iterable[Cut]) -> list[Difference]:
+    """Both lists in pieces. A cut that would leave a piece empty on one side is passed over."""
+    kept = [(0, 0)]
+    for cut in sorted(cuts):
+        if kept[-1][0] < cut[0] < len(old) and kept[-1][1] < cut[1] < len(new):
+            kept.append(cut)
+    kept.append((len(old), len(new)))
+    return [
+        Difference(old[start:stop], new[new_start:new_stop]) for (start, new_start), (stop, new_stop) in pairwise(kept)
+    ]
+
+
+def _spelt_alike(old: list[Token], new: list[Token]) -> list[Cut]:
+    """Each number of first tokens in one list that spells the same as some number in the other."""
+    counts = {spelt: count for count, spelt in enumerate(accumulate(token.form for token in new), 1)}
+    beginnings = enumerate(accumulate(token.form for token in old), 1)
+    return [(count, counts[spelt]) for count, spelt in beginnings if spelt in counts]
+
+
+def _independent(stretch: Difference) -> list[Difference]:
+    """Neighbouring changes apart, where no letters have moved from one to the other."""
+    old = stretch.old
+    new = stretch.new
+    if [token.keys for token in old] == [token.keys for token in new]:
+        return _between(old, new, ((count, count) for count in range(len(old))))
+    backwards = ([token._replace(form=token.form[::-1]) for token in reversed(tokens)] for tokens in (old, new))
+    from_end = [(len(old) - count, len(new) - new_count) for count, new_count in _spelt_alike(*backwards)]
+    return _between(old, new, [*_spelt_alike(old, new), *from_end])
+
+
 def differences(old: Draft, new: Draft) -> list[Difference]:
     before = tokens_of(old)
     after = tokens_of(new)
     if before == after:
         return []
-    stretches: list[tuple[int, int, int, int]] = []
-    for kind, start, stop, new_start, new_stop in SequenceMatcher(None, before, after, False).get_opcodes():
-        if kind == "equal":
-            continue
-        if kind != "replace":  # words that only one side has go with their neighbour
-            if start:
-                start -= 1
-                new_start -= 1
-            else:
-                stop += 1
-                new_stop += 1
-        if stretches and start < stretches[-1][1]:
-            start, _, new_start, _ = stretches.pop()
-        if keys_of(before[start:stop]) == keys_of(after[new_start:new_stop]) and stop - start == new_stop - new_start:
-            # Mere respellings are independent of each other.
-            stretches += [(start + i, start + i + 1, new_start + i, new_start + i + 1) for i in range(stop - start)]
-        else:
-            stretches.append((start, stop, new_start, new_stop))
-    return [Difference(before[start:stop], after[new_start:new_stop]) for start, stop, new_start, new_stop in stretches]
+    blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    cuts = [(start + offset, new_start + offset) for start, new_start, size in blocks for offset in range(size + 1)]
+    changed = [stretch for stretch in _between(before, after, cuts) if stretch.old != stretch.new]
+    return [piece for stretch in changed for piece in _independent(stretch) if piece.old != piece.new]
 
 
 def lost_words(draft: Draft, difference: Difference) -> list[Word]:

@@ -45,6 +45,7 @@ class Store:
         self._db = db
         self._edit = 0  # the undoable step under way, if there is one
         self._indexer = Indexer(db)
+        self._stamped: set[str] = set()
         self._removed_texts: set[int] | None = None
         self.sentences = SentenceIndex(db)
         self.words = WordIndex(db)
@@ -100,6 +101,10 @@ class Store:
         return int(
             self._db.execute("SELECT count(DISTINCT key) FROM records WHERE kind = ?", [kind.name]).fetchone()[0]
         )
+
+    def stamp(self, kind: Kind[Any]) -> int:
+        """A number that changes when a transaction changes records of the kind, to cache what is made of them by."""
+        return int(self._db.execute("SELECT total(stamp) FROM stamps WHERE kind = ?", [kind.name]).fetchone()[0])
 
     def texts(self) -> dict[int, TextRecord]:
         """In the order in which they were added, removed ones too."""
@@ -158,6 +163,8 @@ class Store:
         """Set a record, or with None remove it."""
         before = self._stored(kind.name, key, author)
         after = None if record is None else kind.dump(record)
+        if kind.name == SENTENCE.name and before is None and after == self._stored(kind.name, key, EVERYONE):
+            return  # an edit that changed nothing gives nobody a version of their own, nor a step to undo
         if before != after:
             if self._edit:
                 change = (self._edit, kind.name, key, author, before, after)
@@ -165,6 +172,9 @@ class Store:
             self._write(kind.name, key, author, after, record)
 
     def _write(self, kind: str, key: str, author: str, stored: str | None, record: object) -> None:
+        if kind not in self._stamped:
+            self._stamped.add(kind)
+            self._db.execute("REPLACE INTO stamps VALUES (?, random() % 1000000000000)", [kind])
         if stored is None:
             self._db.execute("DELETE FROM records WHERE kind = ? AND key = ? AND author = ?", (kind, key, author))
         else:

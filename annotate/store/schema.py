@@ -8,6 +8,7 @@ _RECORDS = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE counter (last INTEGER NOT NULL);
 INSERT INTO counter VALUES (0);
+CREATE TABLE stamps (kind TEXT PRIMARY KEY, stamp INTEGER NOT NULL);
 CREATE TABLE records (kind TEXT, key TEXT, author TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key, author));
 CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT, author TEXT NOT NULL, title TEXT NOT NULL, request TEXT UNIQUE,
