@@ -1,7 +1,6 @@
 """A whole project as one zip file: everyone's records, their history, the user's own files, and its models."""
 
 import json
-import re
 import sqlite3
 import zlib
 from collections.abc import Iterable
@@ -18,7 +17,6 @@ from annotate.typed import checked_name
 from morphdemo import limits
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
-from morphdemo.models.checkpoint import MODEL_FILES, Model
 
 _INDEX = "project.json"
 # What reading a file that is not one of ours can raise.
@@ -34,12 +32,6 @@ _DAMAGE = (
     sqlite3.IntegrityError,
     sqlite3.ProgrammingError,
 )
-
-
-def write_model(archive: ZipFile, model: Model, prefix: str = "") -> None:
-    for name in MODEL_FILES:
-        if (model.folder / name).exists():
-            archive.write(model.folder / name, prefix + name)
 
 
 def export(project: Project, path: Path, models: Iterable[int] | None = None) -> None:
@@ -58,24 +50,14 @@ def export(project: Project, path: Path, models: Iterable[int] | None = None) ->
                 file.writelines(json.dumps(row, ensure_ascii=False).encode() + b"\n" for row in rows)
         for key, source in sources.items():
             archive.writestr(f"sources/{key}", source.data)
-        for number in versions.numbers(project) if models is None else models:
-            write_model(archive, versions.version(project, number), f"models/{number}/")
+        versions.write_models(archive, project, models)
 
 
 def _open(path: Path) -> ZipFile:
     archive = ZipFile(path)
-    limits.check(
-        sum(item.file_size for item in archive.infolist()) // 2**20, limits.PROJECT_MB, "The project, unpacked,", "MB"
-    )
+    size = sum(item.file_size for item in archive.infolist() if not item.filename.startswith("models/"))
+    limits.check(size // 2**20, limits.PROJECT_MB, "The project, unpacked and without its models,", "MB")
     return archive
-
-
-def _read_models(archive: ZipFile, project: Project) -> None:
-    for name in archive.namelist():
-        if (match := re.fullmatch(r"models/([1-9]\d{0,5})/(.+)", name)) and match[2] in MODEL_FILES:
-            folder = versions.models_folder(project) / match[1]
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / match[2]).write_bytes(archive.read(name))
 
 
 def _read_tables(archive: ZipFile, index: Json, db: Store) -> None:
@@ -115,7 +97,7 @@ def restore(workspace: Workspace, path: Path, id_: str | None = None, models_fro
         with _open(path) as archive, workspace.building(id_) as project:
             _read_records(archive, project, None if id_ else workspace)
             with _open(models_from or path) as models:
-                _read_models(models, project)
+                versions.read_models(models, project)
     except FileNotFoundError:
         raise UserError(f"There is no file {path}.") from None
     except _DAMAGE as error:

@@ -5,25 +5,54 @@ from dataclasses import dataclass
 from annotate import versions
 from annotate.project import Project
 from annotate.settings import Settings
-from morphdemo.models.checkpoint import TAGGER, Model
+from morphdemo.errors import UserError
+from morphdemo.models.checkpoint import Model
 from morphdemo.models.library import Library
+from morphdemo.models.tasks import TAGGER
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
 class Engine:
+    """A model that is known to load, and the language to ask it for."""
+
     model: Model
     lang: str  # the model's name for the language, which may be a relative
     description: str
-    adapted: bool = False
+    adapted: bool = False  # whether it is the project's own
 
 
-def engine(project: Project, settings: Settings, library: Library, task: str, drafts: bool = False) -> Engine | None:
-    """The project's own model; before it has one, the pretrained model for its language or its relative."""
-    draft = versions.draft(project, settings) if task == TAGGER else None
-    chosen = versions.in_use(project, settings, task)
-    if own := (draft or chosen) if drafts else (chosen or draft):
-        return Engine(own, settings.lang, own.name, adapted=True)
+@dataclass(frozen=True)
+class OwnModels:
+    """What a project has trained for a task. One that is damaged or gone is None, and says so."""
+
+    version: Model | None
+    draft: Model | None
+    version_lost: bool
+    draft_lost: bool
+
+
+def own_models(project: Project, settings: Settings, task: str) -> OwnModels:
+    models = []
+    for open_model in (versions.in_use, versions.draft):
+        try:
+            model = open_model(project, settings, task)
+            if model:
+                model.part(task)
+        except UserError:
+            model = None
+        models.append(model)
+    version, draft = models
+    return OwnModels(
+        version,
+        draft,
+        version_lost=task in settings.in_use and not version,
+        draft_lost=task in settings.drafts and not draft,
+    )
+
+
+def pretrained(settings: Settings, library: Library, task: str) -> Engine | None:
+    """The pretrained model for the project's language, else for its relative."""
     known = library.languages(task)
     for lang in (settings.lang, settings.relative):
         if lang in known:
@@ -31,6 +60,21 @@ def engine(project: Project, settings: Settings, library: Library, task: str, dr
     return None
 
 
+def engine(project: Project, settings: Settings, library: Library, task: str, drafts: bool = False) -> Engine | None:
+    """The project's own model, else a pretrained one. With `drafts`, a draft goes before the version in use."""
+    own = own_models(project, settings, task)
+    model = (own.draft or own.version) if drafts else (own.version or own.draft)
+    serving = Engine(model, settings.lang, model.name, adapted=True) if model else pretrained(settings, library, task)
+    if not serving:
+        return None
+    description = serving.description
+    if own.version_lost:
+        description += f" (version {settings.in_use[task]} is damaged or gone)"
+    elif own.draft_lost and drafts:
+        description += " (the model of your latest corrections is damaged or gone, and will be trained again)"
+    return Engine(serving.model, serving.lang, description, serving.adapted)
+
+
 def tokenizer(project: Project, settings: Settings, library: Library) -> Tokenizer:
-    found = engine(project, settings, library, TAGGER, drafts=True)
-    return found.model.tagger.tokenizers[found.lang] if found else Tokenizer()
+    serving = engine(project, settings, library, TAGGER, drafts=True)
+    return serving.model.tagger.tokenizers[serving.lang] if serving else Tokenizer()

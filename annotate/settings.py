@@ -1,7 +1,5 @@
 """What a project is called, what it annotates, and which of its models serve it."""
 
-from typing import Any
-
 from pydantic import BaseModel
 
 from annotate.tiers import LABEL, Tier
@@ -18,6 +16,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     archived: bool = False
     revision: int = 0  # rises with every write
     in_use: dict[str, int] = {}  # by task, the number of the version that serves it
+    last_version: int = 0  # the highest number that a version has had
     drafts: dict[str, int] = {}  # by task, the number of the model trained in the background
     learnt: dict[str, int] = {}  # by task, how many sentences were finished when it last learnt
-    curves: dict[str, list[Any]] = {}  # learning curves, by "version task"
+    prompted: tuple[str, ...] = ()  # the sentences in which a pretrained tagger's suggestions were accepted
+    curves: dict[str, list[tuple[int, float]]] = {}  # learning curves, by "version task"

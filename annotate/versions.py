@@ -1,84 +1,178 @@
-"""A project's fine-tuned models: numbered versions, of which one tagger and one inflector are in use."""
+"""A project's own models: numbered versions, of which one is in use for each task, and drafts.
 
+A draft is trained in the background, for suggestions. It is no version, and the next one replaces it.
+"""
+
+import re
 import shutil
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from annotate.project import Project
 from annotate.settings import Settings
+from annotate.store import Store
+from morphdemo import limits
 from morphdemo.errors import UserError
-from morphdemo.models.checkpoint import CONFIG, Model
-from morphdemo.models.config import About
+from morphdemo.models.checkpoint import MODEL_FILES, Model
+from morphdemo.models.config import About, Estimate
 from morphdemo.models.library import open_folder
 
-DRAFT = "draft"  # the folder name of the quickly refreshed tagger, which is no version
+DID_WORSE = "it did worse than the model in use, on examples that neither had seen"
+_DRAFT = "draft-"
+_DRAFT_NAME = "the project's latest corrections"
+_NUMBER = "[1-9][0-9]{0,8}"
+_IN_ARCHIVE = re.compile(f"models/((?:{_DRAFT})?{_NUMBER})/(.+)")
 
 
 def models_folder(project: Project) -> Path:
     return project.folder / "models"
 
 
+def _numbered(project: Project, prefix: str) -> list[int]:
+    names = (path.name.removeprefix(prefix) for path in models_folder(project).glob(f"{prefix}*"))
+    return sorted(int(name) for name in names if re.fullmatch(_NUMBER, name))
+
+
 def numbers(project: Project) -> list[int]:
-    return sorted(
-        int(path.parent.name) for path in models_folder(project).glob(f"*/{CONFIG}") if path.parent.name.isdigit()
-    )
+    """Those of damaged versions too."""
+    return _numbered(project, "")
 
 
-def version(project: Project, number: object) -> Model:
+def version(project: Project, number: int) -> Model:
+    """A version to describe or to copy. Nothing is read yet, so damage shows only when it is."""
     if number not in numbers(project):
-        raise UserError("Choose one of the project's model versions.")
-    return open_folder(models_folder(project) / str(number), f"version {number}")
+        raise UserError(f"The project has no version {number}.")
+    return Model(f"version {number}", models_folder(project) / str(number))
 
 
 def in_use(project: Project, settings: Settings, task: str) -> Model | None:
-    number = settings.in_use.get(task)
-    return version(project, number) if number in numbers(project) else None
+    """The version that serves a task. Raises UserError if it is damaged or gone."""
+    if task not in settings.in_use:
+        return None
+    model = version(project, settings.in_use[task])
+    return open_folder(model.folder, model.name)
 
 
-def draft(project: Project, settings: Settings) -> Model | None:
-    folder = models_folder(project) / f"{DRAFT}-{settings.drafts.get('tagger', 0)}"
-    return open_folder(folder, "the project's latest corrections") if (folder / CONFIG).exists() else None
+def draft(project: Project, settings: Settings, task: str) -> Model | None:
+    """The draft that serves a task. Raises UserError if it is damaged or gone."""
+    if task not in settings.drafts:
+        return None
+    return open_folder(models_folder(project) / f"{_DRAFT}{settings.drafts[task]}", _DRAFT_NAME)
 
 
-def use(project: Project, number: int, tasks: Sequence[str]) -> None:
-    """Put a version to work. The draft gives way to it until the next refresh."""
-    present = [task for task in tasks if task in version(project, number).config]
+def drop_drafts(db: Store, tasks: Iterable[str]) -> None:
+    drafts = dict(db.settings().drafts)
+    for task in tasks:
+        drafts.pop(task, None)
+    db.configure(drafts=drafts)
+
+
+def use(project: Project, number: int, tasks: Collection[str] | None = None) -> list[str]:
+    """Put a version to work, for some tasks or all that it has. Their drafts give way to it until the next refresh."""
+    model = version(project, number)
+    chosen = [task for task in model.config if tasks is None or task in tasks]
+    for task in chosen:
+        model.part(task)  # a damaged one is refused here, not by the next sentence
     with project.writing() as db:
-        settings = db.settings()
-        db.configure(
-            in_use=settings.in_use | dict.fromkeys(present, number),
-            drafts={task: draft for task, draft in settings.drafts.items() if task not in present},
-        )
+        db.configure(in_use=db.settings().in_use | dict.fromkeys(chosen, number))
+        drop_drafts(db, chosen)
+    return chosen
+
+
+def stop_using(project: Project, tasks: Collection[str]) -> None:
+    """Go back to the pretrained models."""
+    with project.writing() as db:
+        db.configure(in_use={task: number for task, number in db.settings().in_use.items() if task not in tasks})
+        drop_drafts(db, tasks)
 
 
 def add(project: Project, trained: Path) -> int:
-    number = max(numbers(project), default=0) + 1
-    trained.rename(models_folder(project) / str(number))
+    """Move a folder in as the next version. No number is given twice, even after a version is deleted."""
+    with project.writing() as db:  # which also keeps two servers from taking the same number
+        settings = db.settings()
+        number = max([settings.last_version, *settings.in_use.values(), *numbers(project)]) + 1
+        trained.rename(models_folder(project) / str(number))
+        db.configure(last_version=number)
     return number
 
 
-def set_draft(project: Project, trained: Path) -> None:
-    old = sorted(models_folder(project).glob(f"{DRAFT}-*"), key=lambda path: int(path.name.partition("-")[2]))
-    number = int(old[-1].name.partition("-")[2]) + 1 if old else 1
-    trained.rename(models_folder(project) / f"{DRAFT}-{number}")
-    project.configure(drafts={"tagger": number})
-    for folder in old[:-1]:  # a request may still be reading the last one
-        shutil.rmtree(folder, ignore_errors=True)
+def delete(project: Project, number: int) -> None:
+    """Its tasks go back to the pretrained models if it was in use."""
+    folder = version(project, number).folder
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".deleted-") as bin_, project.writing() as db:
+        settings = db.settings()
+        db.configure(
+            in_use={task: other for task, other in settings.in_use.items() if other != number},
+            curves={key: curve for key, curve in settings.curves.items() if not key.startswith(f"{number} ")},
+            last_version=max(settings.last_version, number),
+        )
+        folder.rename(Path(bin_, folder.name))
+
+
+def set_draft(project: Project, task: str, trained: Path) -> None:
+    with project.writing() as db:
+        drafts = db.settings().drafts
+        old = _numbered(project, _DRAFT)
+        number = max([0, *drafts.values(), *old]) + 1
+        trained.rename(models_folder(project) / f"{_DRAFT}{number}")
+        db.configure(drafts=drafts | {task: number})
+    for unused in set(old) - set(drafts.values()):  # the one just replaced stays, for a request may be reading it
+        shutil.rmtree(models_folder(project) / f"{_DRAFT}{unused}", ignore_errors=True)
+
+
+def curve_key(number: int, task: str) -> str:
+    return f"{number} {task}"
+
+
+def write_model(archive: ZipFile, folder: Path, prefix: str = "") -> None:
+    """Its files as they are, damaged or not."""
+    for name in MODEL_FILES:
+        if (folder / name).is_file():
+            compression = ZIP_STORED if name.endswith(".safetensors") else ZIP_DEFLATED  # weights barely shrink
+            archive.write(folder / name, prefix + name, compression)
+
+
+def write_models(archive: ZipFile, project: Project, only: Iterable[int] | None = None) -> None:
+    """Put some versions in a project's archive; by default all of them, and the drafts that serve it."""
+    names = [str(number) for number in (numbers(project) if only is None else only)]
+    if only is None:
+        names += [f"{_DRAFT}{number}" for number in project.settings().drafts.values()]
+    for name in names:
+        write_model(archive, models_folder(project) / name, f"models/{name}/")
+
+
+def read_models(archive: ZipFile, project: Project) -> None:
+    matches = filter(None, map(_IN_ARCHIVE.fullmatch, archive.namelist()))
+    files = [match for match in matches if match[2] in MODEL_FILES]
+    size = sum(archive.getinfo(match[0]).file_size for match in files)
+    limits.check(size // 2**20, limits.PROJECT_MB, "The project, in its models,", "MB")
+    for match in files:
+        folder = models_folder(project) / match[1]
+        folder.mkdir(parents=True, exist_ok=True)
+        with archive.open(match[0]) as packed, (folder / match[2]).open("wb") as file:
+            shutil.copyfileobj(packed, file)
+
+
+def _accuracy_on(estimate: Estimate, keys: Iterable[str]) -> float:
+    tallies = [estimate.items[key] for key in keys]
+    return sum(tally.right for tally in tallies) / max(sum(tally.total for tally in tallies), 1)
 
 
 def worse_than(new: About, old: About | None) -> str | None:
-    """Why a new model should not replace the one in use, judged on items that neither estimate had trained on."""
+    """Why a new part should not replace the one in use, which is a pretrained one where `old` is None.
+
+    Two versions are compared on the items that both held out.
+    """
     estimate = new.estimate
     if not estimate:
-        return "there was too little data to check it" if old is None or old.estimate else None
-    theirs = old.estimate.items if old and old.estimate else {}
-    if shared := estimate.items.keys() & theirs.keys():
-        now, before = (
-            sum(items[key][0] for key in shared) / max(sum(items[key][1] for key in shared), 1)
-            for items in (estimate.items, theirs)
-        )
-    elif old and old.estimate:
-        now, before = estimate.accuracy, old.estimate.accuracy
-    else:
-        now, before = estimate.accuracy, estimate.accuracy_before
-    return f"it scored {now:.1%} where the model in use scored {before:.1%}" if now < before else None
+        return "there were too few examples to check it" if old is None or old.estimate else None
+    now = estimate.accuracy
+    before = estimate.accuracy_before
+    if old and old.estimate:
+        before = old.estimate.accuracy
+        if shared := estimate.items.keys() & old.estimate.items.keys():
+            now = _accuracy_on(estimate, shared)
+            before = _accuracy_on(old.estimate, shared)
+    return DID_WORSE if now < before else None

@@ -62,7 +62,7 @@ def simulate(run: Run, lang: str, order: str) -> Result:
                 reviewed = training_sentences(db, GOAL) if done in _REFRESHES else []
             if reviewed:
                 trained = FineTuning(lang, lang, library, relative).quick(TAGGER, reviewed)
-                versions.set_draft(project, save(versions.models_folder(project) / "new", trained).folder)
+                versions.set_draft(project, TAGGER, save(versions.models_folder(project) / "new", trained).folder)
                 curve.append((words, evaluate(trained.part, held_out, lang).tags))
     return {"to correct": wrong / words, "baseline": wrong_before / words, "curve": curve}
 

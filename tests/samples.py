@@ -1,5 +1,8 @@
 """Small texts written for these tests. Their labels are model-labelled."""
 
+import random
+from itertools import product
+
 from morphdemo.core.sentences import Row, Sentence
 from morphdemo.formats import conllu
 
@@ -64,17 +67,15 @@ def toy_forms(stems):
 
 
 def write_sources(folder, languages=("aa", "bb")):
-    """A pretraining folder of two toy languages that share no stems."""
-    for number, lang in enumerate(languages):
-        stems = STEMS[number * 7 : number * 7 + 7]
+    """A pretraining folder of two toy languages, each with its own vowels. Dev and test have no stem of train's."""
+    for lang, vowels in zip(languages, ("ოუ", "იე"), strict=True):
+        of_language = ["".join(letters) for letters in product("დკლმრ", vowels, "დკლმრ")]
+        random.Random(0).shuffle(of_language)
         for split in ("train", "dev", "test"):
+            stems = of_language[:43] if split == "train" else of_language[43:]
             for task, name, text in (
-                ("tagging", f"{split}.conllu", conllu.format_all(toy_sentences(stems, 30))),
-                (
-                    "inflection",
-                    f"{split}.tsv",
-                    "".join("\t".join(row) + "\n" for row in toy_forms(stems[:5] if split == "train" else stems[5:])),
-                ),
+                ("tagging", f"{split}.conllu", conllu.format_all(toy_sentences(stems, 2 * len(stems)))),
+                ("inflection", f"{split}.tsv", "".join("\t".join(row) + "\n" for row in toy_forms(stems))),
             ):
                 (folder / task / "toy" / lang).mkdir(parents=True, exist_ok=True)
                 (folder / task / "toy" / lang / name).write_text(text, encoding="utf-8")

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
+import tiny
 from conftest import wait_until
 from gradio_client import Client
 from projects import exported
-from samples import STEMS, toy_sentences
 
 from annotate.project import Workspace
 from morphdemo.core.sentences import from_forms
@@ -93,15 +93,20 @@ def test_visitors_of_a_space_cannot_reach_each_others_things(start_app):
     assert bea.get(f"/gradio_api/file={path}").status_code == 403
     assert bea.post("/morphdemo/sentence", json={"project": project, "number": 1}).status_code == 404
     assert "Choose a project" in press(bea, "Export CoNLL-U", project, "blank", False)
-    assert "token of your own" in press(ana, "Publish", "Galician", "1", "a/b", "", False)
+    publication = {"project": project, "version": 1, "repository": "a/b", "token": "", "public": False}
+    assert "token of your own" in ana.post("/morphdemo/publish-version", json=publication).text
 
 
-def test_a_server_killed_during_training_leaves_no_half_model(start_app):
-    app = start_app()
-    project = Workspace(app.folder).create("Toyish", sentences=toy_sentences(STEMS, 5))
-    assert '"success":true' in press(client(app), "Fine-tune", "Toyish", ["tagger"])
-    app.kill()
+def test_a_server_killed_while_it_saves_a_model_leaves_no_half_of_one(start_app):
+    app = start_app("--models", str(tiny.BASE))
+    project = tiny.toy_project(Workspace(app.folder), language="aa")
+    with project.writing():  # so that the saved model waits at the door of the project
+        client(app).post("/morphdemo/train", json={"project": project.id, "tasks": ["tagger"]}).raise_for_status()
+        wait_until(lambda: list(project.folder.glob("models/.training-*/tagger.safetensors")))
+        app.kill()
     app.start()
-    assert not list(project.folder.glob("models/[0-9]*"))
-    press(client(app), "Fine-tune", "Toyish", ["tagger"])
-    wait_until(lambda: project.settings().in_use.get("tagger") == 1)
+    overview = client(app).post("/morphdemo/models", json={"project": project.id}).json()["overview"]
+    assert overview["versions"] == []
+    assert "interrupted" in overview["run"]["problem"]
+    client(app).post("/morphdemo/train", json={"project": project.id, "tasks": ["tagger"]}).raise_for_status()
+    wait_until(lambda: [path.name for path in project.folder.glob("models/*")] == ["1"])

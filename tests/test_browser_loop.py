@@ -57,8 +57,11 @@ def test_the_whole_loop(start_app, visit):
 
     page = visit(app)
     pages.tab(page, "Fine-tune")
-    expect(page.locator("#training-results")).to_contain_text(re.compile("before, .* after"), timeout=150_000)
-    expect(page.locator("#training-results")).to_contain_text("in use")
+    expect(page.locator("#training-results")).to_contain_text("too few to tell", timeout=150_000)
+    for task in ("tagger", "inflector"):  # from six sentences, either may have done worse than the relative's
+        choice = page.locator(f'#versions [data-key="Use the {task} of version 1"]')
+        choice.click()
+        expect(choice).to_have_text("✓ in use")
     pages.tag(page, "O neno come pan.", "Project: Galician")
     expect(page.locator("#tagged")).to_contain_text("Tagged by version 1")
     expect(page.locator("#tagged .word").nth(1)).to_contain_text("Tone=High")

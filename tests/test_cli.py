@@ -34,14 +34,28 @@ def test_inflect_fills_a_file_in_order(tmp_path):
 
 
 def test_pretrain_finetune_evaluate(tmp_path):
-    base, tuned, gold, forms = (tmp_path / name for name in ("base", "tuned", "gold.conllu", "forms.tsv"))
-    gold.write_text(conllu.format_all(toy_sentences(STEMS, 10)), encoding="utf-8")
-    forms.write_text("".join("\t".join(row) + "\n" for row in toy_forms(STEMS[:3])), encoding="utf-8")
+    def write(name, stems):
+        sentences = tmp_path / f"{name}.conllu"
+        sentences.write_text(conllu.format_all(toy_sentences(stems, 30)), encoding="utf-8")
+        forms = tmp_path / f"{name}.tsv"
+        forms.write_text("".join("\t".join(row) + "\n" for row in toy_forms(stems)), encoding="utf-8")
+        return sentences, forms
+
+    base = tmp_path / "base"
+    tuned = tmp_path / "tuned"
+    sentences, forms = write("train", STEMS[:10])
+    unseen_sentences, unseen_forms = write("test", STEMS[10:])
     assert "Pretraining" in command("pretrain", write_sources(tmp_path / "data"), "--out", base, "--steps", 3).stderr
-    result = command("finetune", "--lang", "cc", "--sentences", gold, "--forms", forms, "--base", base, "--out", tuned)
-    assert "after (95% interval" in result.stdout
-    assert re.search(r"tag accuracy +100\.00(.|\n)*per-feature F1", command("evaluate", gold, "--model", tuned).stdout)
-    assert json.loads(command("evaluate", forms, "--model", tuned, "--json").stdout)["edit_distance"] == 0
+    result = command(
+        "finetune", "--lang", "cc", "--sentences", sentences, "--forms", forms, "--base", base, "--out", tuned
+    )
+    assert "tagger: Learnt from 30 sentences" in result.stdout
+    assert "inflector: 40 forms are too few to tell how good it is" in result.stdout
+    printed = command("evaluate", unseen_sentences, "--model", tuned).stdout
+    assert float(re.search(r"tag accuracy +(\S+)(.|\n)*per-feature F1", printed)[1]) > 80
+    scores = json.loads(command("evaluate", unseen_forms, "--model", tuned, "--json").stdout)
+    assert scores["forms"] == 16
+    assert scores["accuracy"] > 0.5
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import ROOT, wait_until
+from conftest import ROOT
 from projects import NOUN, VERB, add_text, desk_of, edit, export, exported, label, step, training, view
-from samples import GALICIAN, STEMS, TREEBANK, toy_sentences
+from samples import GALICIAN, TREEBANK
 from udtools import Validator
 
-from annotate import archive, forms, store, versions
-from annotate.jobs import CANCELLED, DONE, Jobs
+from annotate import archive, forms, store
 from annotate.store import FORM, Conflict, NotSaved
 from annotate.tiers import Values
 from morphdemo import UserError
@@ -20,7 +19,6 @@ from morphdemo.core.cells import Entry
 from morphdemo.core.sentences import from_forms
 from morphdemo.core.tags import Tag
 from morphdemo.formats import conllu
-from morphdemo.models.library import Library
 
 
 @pytest.fixture
@@ -198,19 +196,3 @@ def test_simultaneous_edits_of_one_sentence_all_arrive(workspace):
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(lambda place: label(project, 1, place, Values(str(place))), range(20)))
     assert [word.lemma for word in exported(project)[0].words] == list(map(str, range(20)))
-
-
-def test_jobs_are_cancelled_versioned_and_rolled_back(workspace):
-    project, jobs = workspace.create("Toyish", sentences=toy_sentences(STEMS, 5)), Jobs(Library.of("romance"))
-    job = jobs.start(project, ["tagger"])
-    with pytest.raises(UserError, match="already"):
-        jobs.start(project, ["tagger"])
-    wait_until(lambda: job.updates or not job.active)
-    jobs.cancel(job)
-    assert (job.state, versions.numbers(project)) == (CANCELLED, [])
-    for number in (1, 2):
-        job = jobs.start(project, ["tagger"])
-        wait_until(lambda job=job: not job.active)
-        assert (job.state, project.settings().in_use["tagger"]) == (DONE, number)
-    versions.use(project, 1, ["tagger"])
-    assert desk_of(project).engine.description == "version 1"

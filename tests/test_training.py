@@ -56,7 +56,7 @@ def test_each_inflector_architecture_learns_and_reloads(sources, tmp_path, archi
     model = Pretraining(
         "inflector", sources, preset_recipe("inflector", architecture=architecture, steps=150), ["aa"]
     ).run(tmp_path / "model")
-    assert morphdemo.evaluate_forms(sources.entries("aa", "train"), model=model.folder).accuracy > 0.9
+    assert morphdemo.evaluate_forms(sources.entries("aa", "test"), model=model.folder).accuracy > 0.9
 
 
 @pytest.mark.parametrize("task", ["tagger", "inflector"])

@@ -21,15 +21,12 @@ def finetune(
     seed: Seed = 0,
 ) -> None:
     """Adapt the tagger, the inflector or both to a language."""
-    from morphdemo.models.cards import describe_estimate
+    from morphdemo.models import verdicts
     from morphdemo.models.tasks import INFLECTOR, TAGGER
 
     config = morphdemo.finetune(lang, out, sentences, forms, base, seed, progress_bars()).config
     files = {TAGGER: sentences, INFLECTOR: forms}
     for task in filter(files.get, files):
-        about = config[task]
-        start = f", starting from {about.base} ({about.source})" if about.base else ""
-        print(f"{task}: learnt from {about.size:,} examples{start}")
-        if about.estimate:
-            print(f"{task}: accuracy on {about.estimate.held_out} held out: {describe_estimate(about.estimate)}")
+        print(f"{task}: {verdicts.method(task, config[task])}")
+        print(f"{task}: {verdicts.verdict(task, config[task])}")
     print(f"Use it with --model {out}")

@@ -86,7 +86,7 @@ class Task(ABC, Generic[Item, Part, Scores]):
     # a new version; these are the versions that `load` reads.
     features: Sequence[int] = (1,)
     pretrained = True  # whether it starts from a base
-    baseline = "the pretrained model"  # what `score_baseline` scores
+    baseline = "the pretrained model"  # what `score_baseline` scores, where that is not a base
     private_file: str | None = None  # the name under which `Stored.private` is kept
 
     @abstractmethod

@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from morphdemo.learning.task import Figure
-from morphdemo.models.config import About, Credit, Estimate
+from morphdemo.models.config import About, Credit
 from morphdemo.models.tasks import TASKS
 
 _USE = (
@@ -29,12 +29,6 @@ def _as_text(text: str) -> str:
 
 def _cell(figure: Figure, value: float | None) -> str:
     return "" if value is None else format(value, figure.spec).removesuffix("%")
-
-
-def describe_estimate(estimate: Estimate) -> str:
-    low, high = estimate.interval
-    interval = f"95% interval {low:.0%} to {high:.0%}"
-    return f"{estimate.accuracy_before:.1%} before, {estimate.accuracy:.1%} after ({interval})"
 
 
 def _section(task: str, about: About) -> str:

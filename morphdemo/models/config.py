@@ -32,6 +32,13 @@ class Estimate(Record):
     before: Figures
     after: Figures
     items: dict[str, Tally]  # by a checksum of the item, so that versions can be compared and no text is published
+    baseline: str = "the pretrained model"  # what scored `before`
+    prompted: int = 0  # how many of the items were labelled by accepting the baseline's own suggestions
+
+    @property
+    def answers(self) -> int:
+        """How many words or forms were scored."""
+        return sum(tally.total for tally in self.items.values())
 
     @property
     def interval(self) -> tuple[float, float]:

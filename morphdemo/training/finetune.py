@@ -91,7 +91,7 @@ class FineTuning:
             rehearsal = replace(lesson, items=kept, effort=Effort.TRIAL, stage=f"{name.capitalize()}: trial run")
             trial = task.with_dictionary(task.adapt(rehearsal), self.dictionary)
             task.calibrate(trial, self.lang, held)
-            estimate = _estimate(task, rehearsal, trial, held)
+            estimate = self._estimate(task, rehearsal, trial, held)
         stage = f"{name.capitalize()}: all {task.unit}"
         part = task.adapt(replace(lesson, effort=Effort.FINAL, trial=trial, stage=stage))
         return Trained(name, part, self._about(task, lesson.items, estimate))
@@ -179,16 +179,24 @@ class FineTuning:
             estimate=estimate,
         )
 
-
-def _estimate(task: AnyTask, lesson: Lesson[Any, Any], trial: object, held: Sequence[Any]) -> Estimate:
-    before = task.score_baseline(lesson, held)
-    after = task.score(trial, lesson.lang, held)
-    return Estimate(
-        trained_on=len(lesson.items),
-        held_out=len(after.tallies),
-        accuracy_before=before.accuracy,
-        accuracy=after.accuracy,
-        before=asdict(before.scores),
-        after=asdict(after.scores),
-        items={_key(identity): tally for identity, tally in after.tallies.items()},
-    )
+    def _estimate(self, task: AnyTask, lesson: Lesson[Any, Any], trial: object, held: Sequence[Any]) -> Estimate:
+        baseline = task.baseline
+        if task.pretrained:
+            start = self._starts[task.name]
+            if start.source != self.lang and self.relative in self.library.languages(task.name):
+                start = Start(*self.library.find(task.name, self.relative))  # it is what the user has had so far
+            lesson = replace(lesson, base=Base(start.model.weights(task.name), start.source))
+            baseline = f"the pretrained {start.model.languages(task.name)[start.source]} model"
+        before = task.score_baseline(lesson, held)
+        after = task.score(trial, self.lang, held)
+        return Estimate(
+            trained_on=len(lesson.items),
+            held_out=len(after.tallies),
+            accuracy_before=before.accuracy,
+            accuracy=after.accuracy,
+            before=asdict(before.scores),
+            after=asdict(after.scores),
+            items={_key(identity): tally for identity, tally in after.tallies.items()},
+            baseline=baseline,
+            prompted=sum(identity in self.prompted for identity in after.tallies),
+        )

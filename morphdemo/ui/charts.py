@@ -8,6 +8,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from morphdemo.formats.files import Json
+from morphdemo.learning.trainer import Update
+from morphdemo.training.finetune import CURVE_STAGE
 
 _MAIN, _OTHER, _INK = "#2f7ed8", "#9aa5b1", "#7b8794"  # legible on light and dark pages
 _CLEAR = "rgba(0,0,0,0)"
@@ -41,14 +43,14 @@ def alternatives(form: str, values: Mapping[str, Mapping[str, float]]) -> go.Fig
     return _figure([trace], f"Alternatives for “{form}”", 100 + 24 * len(bars), **axes)
 
 
-def losses(updates: Sequence[Json]) -> go.Figure:
+def losses(updates: Sequence[Update]) -> go.Figure:
     stages = defaultdict(list)
     for update in updates:
-        stages[update["stage"]].append(update)
+        stages[update.stage].append(update)
     traces = [
-        go.Scatter(x=[u["step"] for u in some], y=[u["loss"] for u in some], name=stage, mode="lines")
+        go.Scatter(x=[u.step for u in some], y=[u.loss for u in some], name=stage, mode="lines")
         for stage, some in stages.items()
-        if not stage.startswith("Learning curve")
+        if not stage.startswith(CURVE_STAGE)
     ]
     return _figure(
         traces,
@@ -59,7 +61,7 @@ def losses(updates: Sequence[Json]) -> go.Figure:
     )
 
 
-def learning_curves(curves: Mapping[str, Sequence[Sequence[float]]]) -> go.Figure:
+def learning_curves(curves: Mapping[str, Sequence[Sequence[float]]], version: int) -> go.Figure:
     traces = [
         go.Scatter(x=[n for n, _ in points], y=[a for _, a in points], name=name, mode="lines+markers")
         for name, points in curves.items()
@@ -67,7 +69,7 @@ def learning_curves(curves: Mapping[str, Sequence[Sequence[float]]]) -> go.Figur
     layout: Json = {"xaxis_title": "examples learnt from", "yaxis_tickformat": ".0%", "showlegend": True}
     return _figure(
         traces,
-        "Learning curve: while it climbs, more examples pay",
+        f"Version {version}’s learning curve: while it climbs, more examples pay",
         legend={"x": 1, "y": 0, "xanchor": "right"},
         **layout,
     )

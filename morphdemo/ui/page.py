@@ -10,7 +10,7 @@ from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty
 from morphdemo.ui.annotate_tab import AnnotateTab
 from morphdemo.ui.endpoints import add_endpoints
-from morphdemo.ui.finetune_tab import FinetuneTab
+from morphdemo.ui.finetune_tab import finetune_tab
 from morphdemo.ui.masthead import masthead, session
 from morphdemo.ui.paradigms_tab import ParadigmsTab
 from morphdemo.ui.site import Site, on
@@ -31,8 +31,8 @@ def build(site: Site) -> gr.Blocks:
                 tables = ParadigmsTab(site)
             with gr.Tab("Annotate", id="annotate"):
                 annotate = AnnotateTab(site)
-            with gr.Tab("Fine-tune", id="finetune") as finetune_tab:
-                finetune = FinetuneTab(site)
+            with gr.Tab("Fine-tune", id="finetune"):
+                finetune_tab(site)
 
         def open_project(visitor: Visitor, name: str | None) -> list[Any]:
             names = site.project_names(visitor)
@@ -44,14 +44,13 @@ def build(site: Site) -> gr.Blocks:
                 gr.Accordion(open=not names),
                 gr.Column(visible=bool(names)),
                 gr.Dropdown(site.project_names(visitor, archived=True), value=None),
-                gr.Dropdown(names, value=name),
                 gr.Dropdown([DETECT, *site.language_names(visitor, TAGGER)]),
                 gr.Dropdown(site.language_names(visitor, INFLECTOR)),
             ]
 
         lists = [annotate.project, annotate.grid, annotate.start, annotate.tools, annotate.archived]
-        lists += [finetune.project, tag.language, tables.language]
-        loaded = on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
+        lists += [tag.language, tables.language]
+        on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
         on(
             [annotate.project.select, *(change.success for change in annotate.changes)],
             open_project,
@@ -65,8 +64,6 @@ def build(site: Site) -> gr.Blocks:
             return gr.skip() if wanted == name else open_project(visitor, wanted)
 
         on([chosen_id.change], follow, [chosen_id, annotate.project], lists)
-        chosen = on([finetune.project.select], open_project, [finetune.project], lists)
-        on([finetune_tab.select, chosen.success, loaded.success], finetune.show, [finetune.project], finetune.outputs)
 
         def open_word(visitor: Visitor, word: Json) -> tuple[Any, ...]:
             return *tables.open_word(visitor, word), gr.Tabs(selected="paradigms")
