@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 from zlib import crc32
 
 import regex
 
 from annotate import inventory, search
+from annotate.collector import paused_collector
 from annotate.desk import Desk
 from annotate.search import By, Concordance, Hit
 from annotate.shorthand import Shorthand
@@ -51,11 +52,10 @@ class Plan:
     title: str
     renaming: Change | None = None
 
-    @property
+    @cached_property
     def fingerprint(self) -> int:
-        described = cache(repr)
-        words = ((step.hit.where[:4], described(step.hit.reading.values), described(step.after)) for step in self.steps)
-        return crc32(repr(list(words)).encode())
+        described = cache(lambda values: crc32(repr(values).encode()))
+        return crc32(repr([(*step.hit.where, described(step.after)) for step in self.steps]).encode())
 
     @property
     def distinct_words(self) -> list[Step]:
@@ -105,6 +105,7 @@ def _as_shown(desk: Desk, hits: Sequence[Hit], tiers: set[Tier]) -> Iterator[Val
     return (cards.get(hit.where.word, hit.reading.values) for hit in hits)
 
 
+@paused_collector()
 def plan_change(desk: Desk, by: By, text: str, typed: str) -> Plan:
     """The change is the grid's shorthand, with `lemma=`, `gloss=`, `morpheme=`, `morphemes=` and `glosses=`."""
     items = _ITEM.findall(one_line(typed))
@@ -222,6 +223,7 @@ def _rename_in_settlements(db: Store, renaming: Change) -> None:
         )
 
 
+@paused_collector()
 def carry_out(desk: Desk, plan: Plan, fingerprint: int, request: str | None = None) -> int | None:
     """Make a previewed change. Returns how many words it altered, or None if the request was carried out before."""
     stale = Conflict("Some of these words have changed since the preview. Preview again.")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import count, groupby
 from pathlib import Path
 
+from annotate.collector import paused_collector
 from annotate.combining import combined
 from annotate.desk import Desk
 from annotate.draft import Draft
@@ -71,6 +72,7 @@ def _fill_in(desk: Desk, drafts: Sequence[Draft]) -> None:
                 word.set_guessed(word.guessed | guessed)
 
 
+@paused_collector()
 def drafts(desk: Desk, choices: Choices = _DEFAULTS, keys: Sequence[str] | None = None) -> list[Draft]:
     """The sentences that an export holds, with everyone's work."""
     with desk.project.reading() as db:
@@ -134,6 +136,7 @@ def _restore_guesses(word: Word) -> None:
     word.lemma, word.upos, word.xpos, word.feats, word.misc = row.lemma, row.upos, row.xpos, row.feats, row.misc
 
 
+@paused_collector()
 def own_file(desk: Desk, file_id: int, choices: Choices = _DEFAULTS) -> bytes:
     """The user's file with the corrections, and all else untouched. No sentence is left out of it."""
     if file_id not in (file.id for file in own_files(desk)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import TypeAdapter
 
 from annotate import engines, texts
+from annotate.collector import paused_collector
 from annotate.desk import Desk
 from annotate.project import OWNER, Project, Workspace, new_key
 from annotate.store.records import SourceFile
@@ -71,6 +72,7 @@ def _titled(text: Text) -> Text:
     return text
 
 
+@paused_collector()
 def add(desk: Desk, uploads: Sequence[Upload], layout: Layout = Layout.PROSE, keep_labels: bool = True) -> Added:
     """`layout` is that of plain text. Without `keep_labels`, lemmas and tags are taken for a tagger's and dropped."""
     if not uploads:

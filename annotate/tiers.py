@@ -24,6 +24,7 @@ class Tier(StrEnum):
     MORPHEMES = "morphemes"  # with their glosses
 
 
+_TIERS = tuple(Tier)  # far quicker to go through than the class
 LABEL = (Tier.LEMMA, Tier.TAG)
 GLOSSING = (Tier.GLOSS, Tier.MORPHEMES)
 
@@ -54,13 +55,13 @@ class Values:
         return NOTHING.taking(self, tiers)
 
     def differing(self, other: "Values") -> list[Tier]:
-        return [tier for tier in Tier if getattr(self, tier) != getattr(other, tier)]
+        return [tier for tier in _TIERS if getattr(self, tier) != getattr(other, tier)]
 
     @property
     def filled(self) -> list[Tier]:
         """The tiers that have a whole value. Features with no part of speech are half of one."""
         present = (self.lemma != BLANK, self.tag.upos != BLANK, self.gloss, self.morphemes)
-        return [tier for tier, value in zip(Tier, present, strict=True) if value]
+        return [tier for tier, value in zip(_TIERS, present, strict=True) if value]
 
     def __str__(self) -> str:
         """
@@ -86,8 +87,8 @@ def values_of(row: Row) -> Values:
     return _values(row.lemma, row.upos, row.feats, row.misc)
 
 
-def put_values(row: Row, values: Values, tiers: Collection[Tier]) -> None:
-    """Set some tiers of a row. One that has the value already stays as it was written."""
+def put_values(row: Row, values: Values, tiers: Collection[Tier]) -> list[Tier]:
+    """Set some tiers of a row, and return those that change. The others stay as they were written."""
     changed = [tier for tier in values_of(row).differing(values) if tier in tiers]
     if Tier.LEMMA in changed:
         row.lemma = values.lemma
@@ -97,6 +98,7 @@ def put_values(row: Row, values: Values, tiers: Collection[Tier]) -> None:
         row.set_gloss(values.gloss)
     if Tier.MORPHEMES in changed:
         row.set_morphemes(values.morphemes)
+    return changed
 
 
 @lru_cache(maxsize=100_000)
@@ -149,10 +151,9 @@ class Word(Row):
 
     def annotate(self, values: Values, tiers: Collection[Tier], corrected: Collection[Tier] = ()) -> None:
         """Review some tiers. One that is given no whole value becomes unreviewed."""
-        changed = self.values.differing(values)
-        put_values(self, values, tiers)
+        changed = put_values(self, values, tiers)
         # Accepting one's own correction leaves it a correction.
-        corrections = {*corrected, *(tier for tier in self.corrected if tier not in tiers or tier not in changed)}
+        corrections = {*corrected, *(tier for tier in self.corrected if tier not in changed)}
         own = [tier for tier in self.values.filled if tier in tiers or tier in self.own]
         self.accepted = tuple(tier for tier in own if tier not in corrections)
         self.corrected = tuple(tier for tier in own if tier in corrections)

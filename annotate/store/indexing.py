@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 from pydantic import TypeAdapter
@@ -19,6 +19,11 @@ _PERSON_AND_NUMBER = regex.compile(r"([1-4])(\p{L}+)")
 
 
 def bits(tiers: Iterable[Tier]) -> int:
+    return _bits(tuple(tiers))
+
+
+@cache
+def _bits(tiers: tuple[Tier, ...]) -> int:
     return sum(_BITS[tier] for tier in set(tiers))
 
 

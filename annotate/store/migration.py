@@ -15,10 +15,11 @@ from typing import Any
 
 from fractional_indexing import generate_n_keys_between
 
+from annotate.collector import paused_collector
 from annotate.draft import Draft
 from annotate.store.errors import Damaged
 from annotate.store.kinds import EVERYONE, SENTENCE, SETTLEMENT, TEXT, Settlement, TextRecord, settlement_key
-from annotate.store.records import Store
+from annotate.store.records import Store, archived_states
 from annotate.store.schema import create_tables
 from annotate.tiers import LABEL, NOTHING, Tier, Values, Word
 from morphdemo.core.sentences import NOTE, Row
@@ -178,9 +179,10 @@ def _changes(old: OldProject, converter: _Converter) -> Iterator[tuple[object, .
         afters = converter.records(kind, key, author, after)
         for new_key in befores | afters:
             if befores.get(new_key) != afters.get(new_key):
-                yield edit, kind, new_key, author, befores.get(new_key), afters.get(new_key)
+                yield edit, kind, new_key, author, archived_states(befores.get(new_key), afters.get(new_key))
 
 
+@paused_collector()
 def migrate(old: OldProject, store: Store) -> None:
     """Fill a new, empty project."""
     converter = _Converter(_orders(old))

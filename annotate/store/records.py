@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -36,6 +38,21 @@ class SourceFile(NamedTuple):
     format: str
     options: str  # how it was read, as JSON
     data: bytes
+
+
+def _pack(before: str | None, after: str | None) -> bytes:
+    """A record before and after a change. The two are nearly alike, so together they take less room than one."""
+    return zlib.compress(f"{before or ''}\n{after or ''}".encode(), level=1)
+
+
+def _unpack(states: bytes) -> tuple[str | None, str | None]:
+    before, _, after = zlib.decompress(states).decode().partition("\n")
+    return before or None, after or None
+
+
+def archived_states(before: str | None, after: str | None) -> str:
+    """As the last column of the changes in `Store.table_rows`."""
+    return b64encode(_pack(before, after)).decode()
 
 
 class Store:
@@ -167,8 +184,8 @@ class Store:
             return  # an edit that changed nothing gives nobody a version of their own, nor a step to undo
         if before != after:
             if self._edit:
-                change = (self._edit, kind.name, key, author, before, after)
-                self._db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", change)
+                change = (self._edit, kind.name, key, author, _pack(before, after))
+                self._db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", change)
             self._write(kind.name, key, author, after, record)
 
     def _write(self, kind: str, key: str, author: str, stored: str | None, record: object) -> None:
@@ -206,8 +223,9 @@ class Store:
         self._edit, title = step
         conflict = Conflict(f"{title} cannot be {'redone' if forwards else 'undone'}: someone has worked on it since.")
         touched = []
-        sql = f"SELECT kind, key, author, before, after FROM changes WHERE edit = ? ORDER BY rowid {direction}"
-        for kind, key, owner, before, after in self._db.execute(sql, [self._edit]):
+        sql = f"SELECT kind, key, author, states FROM changes WHERE edit = ? ORDER BY rowid {direction}"
+        for kind, key, owner, states in self._db.execute(sql, [self._edit]):
+            before, after = _unpack(states)
             if self._stored(kind, key, owner) != (before if forwards else after):
                 raise conflict
             stored = after if forwards else before
@@ -226,7 +244,9 @@ class Store:
 
     def table_rows(self) -> dict[str, list[Any]]:
         """The records and their history as they are stored, for an archive."""
-        return {table: self._db.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall() for table in HISTORY_TABLES}
+        rows = {table: self._db.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall() for table in HISTORY_TABLES}
+        rows["changes"] = [(*change, b64encode(states).decode()) for *change, states in rows["changes"]]
+        return rows
 
     def restore_rows(self, table: str, rows: Iterable[Any]) -> None:
         """Fill one of a new project's tables from `table_rows`. Every record is checked against its type."""
@@ -235,7 +255,8 @@ class Store:
         elif table == "edits":
             self._db.executemany("INSERT INTO edits VALUES (?, ?, ?, ?, ?)", rows)
         elif table == "changes":
-            self._db.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", rows)
+            changes = ((*change, b64decode(states)) for *change, states in rows)
+            self._db.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", changes)
             self._indexer.restamp()
         else:
             self._db.executemany("UPDATE counter SET last = max(last, ?)", rows)

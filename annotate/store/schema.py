@@ -14,7 +14,7 @@ CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT, author TEXT NOT NULL, title TEXT NOT NULL, request TEXT UNIQUE,
     state TEXT NOT NULL CHECK (state IN ('done', 'undone', 'final')));
 CREATE INDEX edits_by_author ON edits (author, state, id);
-CREATE TABLE changes (edit INTEGER, kind TEXT, key TEXT, author TEXT, before TEXT, after TEXT);
+CREATE TABLE changes (edit INTEGER, kind TEXT, key TEXT, author TEXT, states BLOB);
 CREATE INDEX changes_by_edit ON changes (edit);
 CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT, format TEXT, options TEXT, data BLOB);
 """
