@@ -63,7 +63,7 @@ def test_everyones_work_and_the_models_are_kept(team):
     assert export(team, "ana") == EXPORTS["joint"]["ana"]
     assert export(team, "bea") == EXPORTS["joint"]["bea"]
     settings = team.settings()
-    assert (settings.relative, settings.in_use, settings.curves) == ("pt", {"tagger": 1}, {"1 tagger": [[10, 0.5]]})
+    assert (settings.relative, settings.in_use, settings.curves) == ("pt", {"tagger": 1}, {"1 tagger": [(10, 0.5)]})
     assert desk_of(team).engine.description == "version 1"
     words = view(team, 3).words
     assert words[1].reviews == {"lemma": "corrected", "tag": "corrected", "gloss": "accepted", "morphemes": ""}
