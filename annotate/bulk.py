@@ -135,7 +135,7 @@ def plan_change(desk: Desk, by: By, text: str, typed: str) -> Plan:
         for hit, card in zip(hits, _as_shown(desk, hits, tiers), strict=True)
     ]
     steps = [step for step in steps if step.tiers]
-    return Plan(steps, f"Change to {len(steps):,} words")
+    return Plan(steps, f"Change to {len(steps):,} word{'s' * (len(steps) != 1)}")
 
 
 def _feature_renaming(shorthand: Shorthand, old: str, new: str) -> Change:
