@@ -69,13 +69,13 @@ def _put(db: Store, key: str, author: str, forms: list[str]) -> None:
     db.put(FORM, key, EVERYONE, None)  # a new opinion reopens a settled cell
 
 
-def add(db: Store, author: str, entries: Iterable[Entry]) -> int:
+def add(db: Store, author: str, entries: Iterable[Entry], title: str = "") -> int:
     """Import forms as one undoable step. A cell that has another form keeps both."""
     cells = defaultdict(list)
     for entry in entries:
         if entry.form:
             cells[_key(entry.lemma, entry.cell)].append(entry.form)
-    db.begin_edit(author, f"Import of {len(cells):,} forms")
+    db.begin_edit(author, title or f"Import of {len(cells):,} forms")
     for key, forms in cells.items():
         both = dict.fromkeys([*(db.get(FORM, key, author) or []), *forms])
         _put(db, key, author, [form for form in both if form != NO_FORM] or [NO_FORM])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import regex
 
+from annotate import dictionary
 from annotate.desk import Desk
 from annotate.draft import Draft
 from annotate.store import Store
@@ -33,12 +34,15 @@ class MorphemeGuess:
 
 
 def suggest_gloss(db: Store, lemma: str, uses: Sequence[Use]) -> str:
-    """The latest gloss of the same form; else of the same lemma, unless it says how that other form is inflected."""
+    """The latest gloss of the same form; else of the same lemma, unless it says how that other form is inflected.
+
+    Failing those, it is the dictionary's.
+    """
     for use in uses:
         if use.values.gloss and (BLANK in (lemma, use.values.lemma) or lemma == use.values.lemma):
             return use.values.gloss
     glosses = [] if lemma == BLANK else db.words.glosses_of(lemma)
-    return next((gloss for gloss in glosses if not _INFLECTED.search(gloss)), "")
+    return next((gloss for gloss in glosses if not _INFLECTED.search(gloss)), "") or dictionary.gloss_of(db, lemma)
 
 
 def suggest_morphemes(desk: Desk, drafts: Sequence[Draft], uses: Mapping[str, list[Use]]) -> Iterator[MorphemeGuess]:

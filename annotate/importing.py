@@ -1,19 +1,22 @@
 """Pasted text and files into a project: all of them, or on a fault none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from pydantic import TypeAdapter
 
-from annotate import engines, texts
+from annotate import dictionary, engines, texts
 from annotate.collector import paused_collector
 from annotate.desk import Desk
 from annotate.project import OWNER, Project, Workspace, new_key
+from annotate.store import Store
 from annotate.store.records import SourceFile
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
-from morphdemo.formats import corpora, files
+from morphdemo.formats import corpora, dictionaries, files
 from morphdemo.formats.corpora import Corpus, ReadOptions, Source
+from morphdemo.formats.dictionary_entries import DictionaryFile
 from morphdemo.formats.text import Layout
 from morphdemo.models.library import Library
 from morphdemo.models.pipeline import tokenize
@@ -32,18 +35,28 @@ class Upload:
     options: ReadOptions = field(default_factory=ReadOptions)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Added:
-    texts: list[int]
-    sentences: int
-    guesses: int  # words with an analysis that its file marks as a guess, which is left unreviewed
+    texts: list[int] = field(default_factory=list)
+    sentences: int = 0
+    guesses: int = 0  # words whose analysis is left unreviewed: its file marks it as a guess, or its lines disagree
+    entries: int | None = None  # new in the dictionary; None if no file was one
+    forms: int = 0
 
     def __str__(self) -> str:
-        sentences = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)}"
-        added = f"Added {sentences}" + (f" in {len(self.texts):,} texts." if len(self.texts) > 1 else ".")
-        return added + f" Words left unreviewed because their file marks them as guesses: {self.guesses:,}." * bool(
-            self.guesses
-        )
+        said = []
+        if self.texts:
+            sentences = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+            said.append(f"Added {sentences}" + (f" in {len(self.texts):,} texts." if len(self.texts) > 1 else "."))
+        if self.guesses:
+            said.append(
+                "Words left unreviewed because their file marks them as guesses, or their lines do not match up: "
+                f"{self.guesses:,}."
+            )
+        if self.entries is not None:
+            forms = f", and {self.forms:,} known form{'s' * (self.forms != 1)}" * bool(self.forms)
+            said.append(f"The dictionary has {self.entries:,} new entr{'y' if self.entries == 1 else 'ies'}{forms}.")
+        return " ".join(said)
 
 
 def pasted(text: str) -> list[Upload]:
@@ -72,33 +85,49 @@ def _titled(text: Text) -> Text:
     return text
 
 
+def _read(desk: Desk, upload: Upload, layout: Layout) -> Corpus | Text | DictionaryFile:
+    if dictionaries.is_dictionary(upload.source, upload.options):
+        return dictionaries.open_dictionary(upload.source, upload.options.encoding)
+    if corpora.recognise(upload.source):
+        return corpora.read(upload.source, upload.options)
+    return _plain_text(desk, upload, layout)
+
+
+def _add_texts(db: Store, upload: Upload, content: Corpus | Text, keep_labels: bool, added: Added) -> None:
+    kept = None
+    if isinstance(content, Corpus) and content.format != corpora.CONLLU:  # the records hold all of CoNLL-U
+        # The roles are kept as they were guessed, so that a later release writes back into the same tiers.
+        options = replace(upload.options, roles={tier.name: tier.role for tier in content.tiers})
+        stored = READ_OPTIONS.dump_json(options).decode()
+        kept = db.add_source(SourceFile(upload.source.name, content.format.name, stored, upload.source.data))
+    for text in content.texts if isinstance(content, Corpus) else [content]:
+        if not text.sentences:
+            raise UserError(f"There are no sentences in {upload.source.name}.")
+        added.texts.append(texts.add(db, _titled(text), kept, keep_labels))
+        added.sentences += len(text.sentences)
+        added.guesses += sum(bool(row.guessed) for sentence in text.sentences for row in sentence.rows)
+
+
 @paused_collector()
 def add(desk: Desk, uploads: Sequence[Upload], layout: Layout = Layout.PROSE, keep_labels: bool = True) -> Added:
-    """`layout` is that of plain text. Without `keep_labels`, lemmas and tags are taken for a tagger's and dropped."""
+    """Texts and dictionaries. `layout` is that of plain text. Without `keep_labels`, lemmas and tags are dropped."""
     if not uploads:
         raise UserError("Paste some text, or choose a file.")
-    contents = [
-        corpora.read(upload.source, upload.options)
-        if corpora.recognise(upload.source)
-        else _plain_text(desk, upload, layout)
-        for upload in uploads
-    ]
-    read = [content for content in contents if isinstance(content, Corpus)]
+    contents = [_read(desk, upload, layout) for upload in uploads]
     for upload in uploads:
-        corpora.check_tier_names(upload.options, read)
-    added: dict[int, Text] = {}
+        corpora.check_tier_names(upload.options, (content for content in contents if isinstance(content, Corpus)))
+    added = Added()
     with desk.project.writing() as db:
+        mapped = dictionary.of(db).upos_of_labels()
+        files_of_entries = []
         for upload, content in zip(uploads, contents, strict=True):
-            kept = None
-            if isinstance(content, Corpus) and content.format != corpora.CONLLU:  # the records hold all of CoNLL-U
-                options = READ_OPTIONS.dump_json(upload.options).decode()
-                kept = db.add_source(SourceFile(upload.source.name, content.format.name, options, upload.source.data))
-            for text in content.texts if isinstance(content, Corpus) else [content]:
-                if not text.sentences:
-                    raise UserError(f"There are no sentences in {upload.source.name}.")
-                added[texts.add(db, _titled(text), kept, keep_labels)] = text
-    sentences = [sentence for text in added.values() for sentence in text.sentences]
-    return Added(list(added), len(sentences), sum(bool(row.guessed) for sentence in sentences for row in sentence.rows))
+            if isinstance(content, DictionaryFile):
+                files_of_entries.append(content.lexemes(mapped | dict(upload.options.categories)))
+            else:
+                _add_texts(db, upload, content, keep_labels, added)
+        if files_of_entries:  # last, since all that follows would be part of their undoable step
+            added.entries, added.forms = dictionary.add(db, desk.author, list(chain(*files_of_entries)))
+    return added
 
 
 def relative_code(library: Library, relative: str | None) -> str | None:

@@ -53,6 +53,12 @@ def test_every_format_gives_the_same_story_and_comes_back_as_it_was(name):
     assert analyses(conllu.parse(corpora.write([Text("", sentences)], "conllu").decode())) == ANALYSES
 
 
+@pytest.mark.parametrize("original", (GLOSSED | UNGLOSSED).values(), ids=list(GLOSSED | UNGLOSSED))
+def test_the_guessed_roles_give_the_same_when_they_are_chosen(original):
+    corpus = corpora.read(original)
+    assert corpora.read(original, ReadOptions({tier.name: tier.role for tier in corpus.tiers})) == corpus
+
+
 @pytest.mark.parametrize(
     ("name", "title", "recording", "facts"),
     [

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from annotate.store.indexing import bits, load_values, term, tiers_in
 from annotate.store.sentence_index import seen_by
@@ -125,6 +125,14 @@ class WordIndex:
         sql = """SELECT gloss, (SELECT max(stamp) FROM words WHERE reading = id) AS latest FROM readings
                  WHERE lemma = ? AND gloss != '' ORDER BY latest DESC"""
         return [gloss for gloss, latest in self._db.execute(sql, [lemma]) if latest is not None]
+
+    def beginning_with(self, column: Literal["lemma", "gloss"], text: str, most: int) -> list[str]:
+        """Reviewed lemmas or word glosses that begin with some text, those of most forms first."""
+        sql = f"""SELECT {column} FROM readings WHERE substr({column}, 1, :length) IN (:text, :lower, :capital)
+                  AND {column} != '_' AND EXISTS (SELECT 1 FROM words WHERE reading = id)
+                  GROUP BY {column} ORDER BY count(*) DESC LIMIT :most"""
+        spellings = {"text": text, "lower": text.lower(), "capital": text.capitalize()}
+        return [value for (value,) in self._db.execute(sql, {**spellings, "length": len(text), "most": most})]
 
     def known_forms(self, forms: Collection[str], tiers: Iterable[Tier]) -> set[str]:
         """Those of the lower-case forms that someone has reviewed on one of the tiers."""

@@ -18,13 +18,14 @@ from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, files
 from morphdemo.formats.glossed import revisions
-from morphdemo.formats.glossed.records import Document, FileTier, Heading, ReadOptions, Record, Role, Source, no_words
+from morphdemo.formats.glossed.records import Document, FileTier, Heading, ReadOptions, Record, Role, Source
 from morphdemo.formats.glossed.sentences import to_sentence
 from morphdemo.formats.recognition import HEAD_LINES, Structure, describe_structure
 
 __all__ = ["ReadOptions", "Role", "Source", "describe_structure"]
 
 _HEAD_BYTES = 2**16
+_NAMED_TIERS = 20
 _INNER_COLON = re.compile(r"[^\W\d]:[^\W\d]")
 
 
@@ -77,6 +78,10 @@ def first_lines(source: Source) -> list[str]:
     return files.split_lines(webencodings.decode(source.data[:_HEAD_BYTES], "utf-8")[0])[: 20 * HEAD_LINES]
 
 
+def names_its_encoding(source: Source) -> bool:
+    return source.is_workbook or describe_structure(first_lines(source)) == Structure.XML
+
+
 def xml_root(lines: Sequence[str]) -> str:
     match = re.search(r"<([A-Za-z][\w:.-]*)", re.sub(r"(?s)<!--.*?-->", "", "\n".join(lines)))
     return match[1] if match else ""
@@ -84,7 +89,7 @@ def xml_root(lines: Sequence[str]) -> str:
 
 def recognise(source: Source) -> Format | None:
     """A file's format, by its content. None for plain text."""
-    if source.data.startswith(b"PK\x03\x04"):
+    if source.is_workbook:
         return FORMATS["xlsx"]
     lines = first_lines(source)
     if source.suffix == CONLLU.suffix or conllu.looks_like_conllu(lines) and _starts_with_word(lines):
@@ -152,11 +157,22 @@ def preview(source: Source, options: ReadOptions = _AS_GUESSED, most: int | None
     return Corpus(format_, reader.texts(source.stem, most), reader.document.tiers, reader.document.has_room_for_marks)
 
 
+def _no_words(source: Source, corpus: Corpus) -> UserError:
+    names = ", ".join(tier.name for tier in corpus.tiers[:_NAMED_TIERS])
+    if corpus.format.module == "sheets":
+        return UserError(
+            f"{source.name} is a table, but it does not seem to hold sentences. Head its columns text, morphemes, "
+            f"glosses and translation, or say which holds the text (--tier NAME=text): {names}."
+        )
+    advice = f" Say which of its tiers holds the text (--tier NAME=text): {names}." if names else ""
+    return UserError(f"No words were found in {source.name}.{advice}")
+
+
 def read(source: Source, options: ReadOptions = _AS_GUESSED) -> Corpus:
     """All of a file, or a `UserError` that names the place of its fault."""
     corpus = preview(source, options, None)
     if not corpus.texts:
-        raise no_words(source, corpus.tiers)
+        raise _no_words(source, corpus)
     return corpus
 
 

@@ -9,8 +9,9 @@ from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.terms import read_terms
 from morphdemo.errors import UserError
 from morphdemo.formats import corpora, editable_tables, mdf, spreadsheets
+from morphdemo.formats.backslash import MARKER
 from morphdemo.formats.dictionary_entries import Article, DictionaryFile, Sense, alternatives
-from morphdemo.formats.glossed.records import Source, one_line
+from morphdemo.formats.glossed.records import ReadOptions, Source, one_line
 from morphdemo.formats.glossed.roles import SAMPLE_RECORDS, has_categories, share
 from morphdemo.formats.recognition import Structure, describe_structure
 from morphdemo.formats.spreadsheets import Row
@@ -54,15 +55,52 @@ def _unnamed_columns(rows: Sequence[Row]) -> dict[str, int]:
     return {name: at[0] for name, at in (("headword", places), ("category", categories), ("gloss", glosses)) if at}
 
 
-def _sheet_articles(sheet: spreadsheets.Sheet, upos: dict[str, str]) -> Iterator[Article]:
-    """Columns headed with grammatical terms, such as `plural`, hold inflected forms."""
-    if any(_SENTENCES.fullmatch(field) for row in sheet.rows[:_TITLE_ROWS] for field in row.fields[:3]) and not any(
-        "headword" in _named_columns(row) for row in sheet.rows[:_TITLE_ROWS]
-    ):
-        return
+def _heading(sheet: spreadsheets.Sheet) -> tuple[int, dict[str, int]]:
+    """The place of the row that names the columns, and the columns; -1 and none if no row does."""
     width = min(2, max(sum(map(bool, row.fields)) for row in sheet.rows))
     headings = ((at, _named_columns(row)) for at, row in enumerate(sheet.rows[:_TITLE_ROWS]))
-    at, columns = next(((at, named) for at, named in headings if len(set(named.values())) >= width), (-1, {}))
+    return next(((at, named) for at, named in headings if len(set(named.values())) >= width), (-1, {}))
+
+
+def _has_sentences(sheet: spreadsheets.Sheet) -> bool:
+    return any(_SENTENCES.fullmatch(field) for row in sheet.rows[:_TITLE_ROWS] for field in row.fields)
+
+
+def _is_word_list(sheet: spreadsheets.Sheet) -> bool:
+    """Single words, each with a part of speech or under the heading of a gloss."""
+    if not sheet.rows or _has_sentences(sheet):
+        return False
+    at, columns = _heading(sheet)
+    rows = sheet.rows[at + 1 : SAMPLE_RECORDS]
+    if not rows or not {"category", "gloss"} & set(columns) and "category" not in _unnamed_columns(rows):
+        return False
+    return share(" " in row.field(columns.get("headword", 0)) for row in rows) < 0.5
+
+
+def is_dictionary(source: Source, options: ReadOptions) -> bool:
+    """Whether a file that could be a text or a dictionary is the latter. A column's role makes it a text."""
+    lines = corpora.first_lines(source)
+    structure = describe_structure(lines)
+    if structure == Structure.XML:
+        return corpora.xml_root(lines) == "lift"
+    if structure == Structure.BACKSLASH:
+        return any(match and match[1] in mdf.HEADWORDS for match in map(MARKER.match, lines))
+    if source.is_workbook:
+        sheets = editable_tables.open_table(source, None).sheets
+    elif structure == Structure.TABLE and corpora.recognise(source) != corpora.CONLLU:
+        sheets = [spreadsheets.parse("\n".join(lines), source.name)]
+    else:
+        return False
+    headings = {field for sheet in sheets for row in sheet.rows[:_TITLE_ROWS] for field in row.fields}
+    has_roles = any(name in headings or name.startswith("column ") for name in options.roles)
+    return not has_roles and any(map(_is_word_list, sheets))
+
+
+def _sheet_articles(sheet: spreadsheets.Sheet, upos: dict[str, str]) -> Iterator[Article]:
+    """Columns headed with grammatical terms, such as `plural`, hold inflected forms."""
+    at, columns = _heading(sheet)
+    if "headword" not in columns and _has_sentences(sheet):
+        return
     heading = sheet.rows[at].fields if columns else []
     if columns and "headword" not in columns:  # it is often headed with the language's name
         columns["headword"] = min(set(range(len(heading) + 1)) - set(columns.values()))

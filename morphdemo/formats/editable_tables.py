@@ -133,4 +133,4 @@ class Delimited:
 
 
 def open_table(source: Source, encoding: str | None) -> Workbook | Delimited:
-    return Workbook(source) if source.data.startswith(b"PK\x03\x04") else Delimited(source, encoding)
+    return Workbook(source) if source.is_workbook else Delimited(source, encoding)

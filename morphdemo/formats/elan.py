@@ -251,9 +251,13 @@ class Elan(Document[Utterance]):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._eaf = Eaf(source)
         tiers = list(self._eaf.tiers.values())
+        has_lone_roots = any(not root.children for root in self._eaf.roots) and len(self._eaf.roots) > 1
         examples = {tier.name: next((found.value for found in tier.annotations if found.value), "") for tier in tiers}
         trees = [Tree(root) for root in attach_free_tiers(self._eaf, options.roles)]
         roles = guess_elan_roles(trees, options.roles)
+        if has_lone_roots:  # where they hang depends on their roles, and must not on whether those were guessed
+            self._eaf = Eaf(source)
+            trees = [Tree(root) for root in attach_free_tiers(self._eaf, roles)]
         self.tiers = [FileTier(name, role, examples[name][:80]) for name, role in roles.items()]
         self._speeches = [Speech(self._eaf, tree, roles) for tree in trees]
 

@@ -81,7 +81,9 @@ def attach_free_tiers(eaf: Eaf, chosen: Mapping[str, Role]) -> list[EafTier]:
 
     def is_dependent(tier: EafTier) -> bool:
         role = chosen.get(tier.name) or named_role(tier.name)
-        return role in _DEPENDENT and not (role == Role.REFERENCE and tier.children)
+        if tier.children:  # a tree of its own, unless it is of single words
+            return role in (Role.TRANSLATION, Role.NOTE) or role == Role.WORDS and _has_single_items(tier)
+        return role in _DEPENDENT
 
     for tier in sorted(eaf.roots, key=lambda tier: (is_dependent(tier), not tier.children)):
         coincides = share((annotation.begin, annotation.end) in spans for annotation in tier.annotations) > 0.8

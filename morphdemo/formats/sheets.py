@@ -131,12 +131,9 @@ class Sheet(Document[tuple[Table, Row]]):
         self._file = editable_tables.open_table(source, options.encoding)
         tables = [Table(place, sheet, options.roles) for place, sheet in enumerate(self._file.sheets) if sheet.rows]
         self.tiers = list({tier.name: tier for table in tables for tier in table.tiers}.values())
-        self._tables = [table for table in tables if options.roles or _holds_sentences(table)]
-        if tables and not self._tables:
-            raise UserError(
-                f"{source.name} is a table, but it does not seem to hold sentences. Head its columns text, morphemes, "
-                "glosses and translation. A word list is added as a dictionary, and inflected forms as known forms."
-            )
+        self._tables = [table for table in tables if _holds_sentences(table, options.roles)]
+        if not self._tables:
+            self.tiers = [tier._replace(role=Role.IGNORE) for tier in self.tiers]
         self._changes: editable_tables.Changes = {}
 
     def records(self) -> Iterator[tuple[Heading, Record, tuple[Table, Row]]]:
@@ -189,12 +186,12 @@ class Sheet(Document[tuple[Table, Row]]):
         return self._file.to_bytes(self._changes) if self._changes else self._source.data
 
 
-def _holds_sentences(table: Table) -> bool:
+def _holds_sentences(table: Table, chosen: Mapping[str, Role]) -> bool:
     """Not a dictionary, a paradigm or a sheet of notes."""
     name = next(iter(table.aligned), None)
     if name is None or table.aligned[name] not in (Role.WORDS, Role.MORPHEMES):
         return False
-    if table.heading and named_role(name) and not _LEXICAL_HEADINGS.fullmatch(name):
+    if name in chosen or table.heading and named_role(name) and not _LEXICAL_HEADINGS.fullmatch(name):
         return True
     texts = [table.cell(row, name) for row in table.rows[:SAMPLE_RECORDS]]
     explained = {Role.GLOSSES, Role.MORPHEMES, Role.TRANSLATION} & set(table.roles.values())

@@ -77,7 +77,7 @@ class Toolbox(Document[Block]):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._file = MarkedText(source, options.encoding)
         counts = Counter(MARKER.findall(self._file.text))
-        if "lx" in counts and not options.roles:
+        if "lx" in counts and not counts.keys() & {name.removeprefix("\\") for name in options.roles}:
             raise UserError(f"{source.name} is a dictionary, not a text. Add it as a dictionary.")
         markers = [marker for marker in counts if not marker.startswith("_")]
         sample = list(islice(self._passages(), SAMPLE_RECORDS))

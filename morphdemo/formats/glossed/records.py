@@ -9,7 +9,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 from morphdemo.core.morphemes import Morpheme
 from morphdemo.core.sentences import NOTE, TRANSLATION, Tier
-from morphdemo.errors import UserError
 from morphdemo.formats import files
 
 
@@ -58,6 +57,10 @@ class Source:
         return PurePath(self.name).stem
 
     @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(b"PK\x03\x04")
+
+    @property
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
 
@@ -68,6 +71,7 @@ class ReadOptions:
 
     roles: Mapping[str, Role] = field(default_factory=dict)  # by tier name
     encoding: str | None = None
+    categories: Mapping[str, str] = field(default_factory=dict)  # UD's name for each of a dictionary's own labels
 
 
 class FileTier(NamedTuple):
@@ -170,9 +174,3 @@ def tier_for(key: str, keys: Mapping[str, str]) -> str | None:
 
 def one_line(text: str | None) -> str:
     return " ".join(text.split()) if text else ""
-
-
-def no_words(source: Source, tiers: Sequence[FileTier]) -> UserError:
-    names = ", ".join(tier.name for tier in tiers[:20])
-    advice = f" Say which of its tiers holds the text (--tier NAME=text): {names}." if names else ""
-    return UserError(f"No words were found in {source.name}.{advice}")
