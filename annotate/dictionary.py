@@ -76,7 +76,7 @@ def of(db: Store) -> Dictionary:
     """The same object for as long as no entry changes."""
     stamp = db.stamp(LEXEME)
     with _keeping:
-        _kept[stamp] = _kept.pop(stamp, None) or Dictionary(db.common(LEXEME) if stamp else {})
+        _kept[stamp] = _kept.pop(stamp) if stamp in _kept else Dictionary(db.common(LEXEME))
         if len(_kept) > _KEPT_DICTIONARIES:
             del _kept[next(iter(_kept))]
         return _kept[stamp]

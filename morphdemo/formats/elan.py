@@ -258,7 +258,7 @@ class Elan(Document[Utterance]):
         if has_lone_roots:  # where they hang depends on their roles, and must not on whether those were guessed
             self._eaf = Eaf(source)
             trees = [Tree(root) for root in attach_free_tiers(self._eaf, roles)]
-        self.tiers = [FileTier(name, role, examples[name][:80]) for name, role in roles.items()]
+        self.tiers = [FileTier(name, roles.get(name, Role.IGNORE), example[:80]) for name, example in examples.items()]
         self._speeches = [Speech(self._eaf, tree, roles) for tree in trees]
 
     def translation_keys(self) -> list[str]:
