@@ -26,7 +26,11 @@ from annotate.tiers import LABEL, NOTHING, Tier, Values
 from morphdemo.core.morphemes import parse_morphemes
 from morphdemo.core.tags import Tag
 
-TREEBANK = "1\tO\to\tDET\t_\t_\t_\t_\t_\t_\n2\tneno\tneno\tNOUN\t_\tNumber=Sing\t_\t_\t_\t_\n3\tri\trir\tVERB\t_\t_\t_\t_\t_\t_\n"
+TREEBANK = """\
+1\tO\to\tDET\t_\t_\t_\t_\t_\t_
+2\tneno\tneno\tNOUN\t_\tNumber=Sing\t_\t_\t_\t_
+3\tri\trir\tVERB\t_\t_\t_\t_\t_\t_
+"""
 
 
 @pytest.fixture
