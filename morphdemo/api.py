@@ -10,7 +10,8 @@ from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.sentences import Sentence
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, paradigms
-from morphdemo.formats.files import read_lines, split_lines
+from morphdemo.formats.corpora import ReadOptions
+from morphdemo.formats.inputs import Input
 from morphdemo.formats.text import Layout
 from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Filled, Paradigm
@@ -45,10 +46,16 @@ def _layout(name: str) -> Layout:
 
 
 def tag(
-    text: str, lang: str | None = None, model: ModelName = None, layout: str = "prose", only_blank: bool = False
+    text: str,
+    lang: str | None = None,
+    model: ModelName = None,
+    layout: str = "prose",
+    only_blank: bool = False,
+    *,
+    marked: bool = True,
 ) -> list[Tagged]:
-    """Tag raw text or CoNLL-U. Without `lang`, each sentence's language is identified."""
-    return list(Pipeline(Library.of(model), lang, _layout(layout), only_blank).run(split_lines(text)))
+    """Tag raw text, CoNLL-U or interlinear text. Without `lang`, each sentence's language is identified."""
+    return list(Pipeline(Library.of(model), lang, _layout(layout), only_blank, marked=marked).run(Input.of_text(text)))
 
 
 def tag_file(
@@ -58,11 +65,14 @@ def tag_file(
     layout: str = "prose",
     only_blank: bool = False,
     confidences: bool = True,
+    *,
+    marked: bool = True,
+    options: ReadOptions | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Tagged]:
     """Tag a file of any size, or standard input, as a stream. It is faster without confidences."""
-    file = Path(path) if path else None
-    pipeline = Pipeline(Library.of(model), lang, _layout(layout), only_blank, confidences)
-    return pipeline.run(read_lines(file), file.name if file else "Standard input")
+    pipeline = Pipeline(Library.of(model), lang, _layout(layout), only_blank, confidences, marked)
+    return pipeline.run(Input.of_file(Path(path) if path else None, options or ReadOptions(encoding=encoding)))
 
 
 def inflect(
@@ -140,7 +150,7 @@ def evaluate_sentences(gold: Sentences, lang: str | None = None, model: ModelNam
     sentences = gold_sentences(_sentences(gold))
     if not any(word.tag for sentence in sentences for word in sentence.words):
         raise UserError("The gold file has no labelled words.")
-    tagged = Pipeline(Library.of(model), lang).run_sentences(sentence.copy() for sentence in sentences)
+    tagged = Pipeline(Library.of(model), lang, nearest=True).run_sentences(sentence.copy() for sentence in sentences)
     return tag_scoring.score(sentences, [one.analyses for one in tagged])
 
 

@@ -62,8 +62,9 @@ def tag(page, text, language=None):
     tab(page, "Tag")
     page.locator("#tag-text textarea").fill(text)
     if language:
-        choose(page, "tag-language", language)
+        page.locator("#tag-language input").fill(language)
     page.locator("#tag-button").click()
+    expect(page.locator("#tagged .morph")).not_to_have_attribute("aria-busy", "true")
 
 
 def inflect(page, lemma, language=None):

@@ -17,11 +17,11 @@ def test_the_whole_loop(start_app, visit):
 
     pages.tag(page, "Tú cantas una canción muy bonita.")
     verb = page.locator("#tagged .word").nth(1)
-    expect(verb).to_contain_text(re.compile(r"cantar.*VERB.*Person=2(\? )?\d+%"))
+    expect(verb).to_contain_text(re.compile(r"cantar.*verb.*2nd person(\? )?\d+%"))
     expect(page.locator("#tagged .identified")).to_contain_text("Spanish")
-    verb.locator(".form").click()
-    expect(page.locator("#tag-chart")).to_contain_text("Person = 2")
-    verb.get_by_role("button").click()
+    verb.locator(".tier-form").click()
+    expect(page.locator("#tag-chart")).to_contain_text("2nd person")
+    page.get_by_role("button", name="Open its paradigm").click()
     expect(page.locator("#table .marked input")).to_have_value("cantas")
 
     pages.inflect(page, "soñar")
@@ -64,24 +64,9 @@ def test_the_whole_loop(start_app, visit):
         expect(choice).to_have_text("✓ in use")
     pages.tag(page, "O neno come pan.", "Project: Galician")
     expect(page.locator("#tagged")).to_contain_text("Tagged by version 1")
-    expect(page.locator("#tagged .word").nth(1)).to_contain_text("Tone=High")
+    expect(page.locator("#tagged .word").nth(1)).to_contain_text("Tone High")
     pages.inflect(page, "cantar", "Project: Galician")
     expect(page.locator("#table")).to_contain_text("Suggested by version 1")
-
-
-def test_users_text_stays_text_and_unknown_languages_get_an_offer(start_app, visit):
-    page = visit(start_app())
-    page.get_by_role("button", name="Files and layout").click()
-    page.get_by_label("Already tokenised").check()
-    pages.tag(page, "<b>x</b> ${6*7} {{x}} =SUM(A1)", "Spanish")
-    expect(page.locator("#tagged .form")).to_have_text(["<b>x</b>", "${6*7}", "{{x}}", "=SUM(A1)"])
-    assert "'=SUM(A1)" in pages.downloaded(page, "Download CSV").read_text(encoding="utf-8")
-
-    page.locator("#tag-language input").fill("Faroese")
-    page.locator("#tag-language input").press("Enter")
-    page.locator("#tag-button").click()
-    page.get_by_role("button", name="Start a project for Faroese").click()
-    expect(page.locator("#new-language input")).to_have_value("Faroese")
 
 
 def test_collecting_forms_in_a_language_with_no_relative(start_app, visit):

@@ -17,6 +17,7 @@ from morphdemo.core.sentences import RECORDS, Sentence
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, files
+from morphdemo.formats.conllu_plus import declared
 from morphdemo.formats.glossed import revisions
 from morphdemo.formats.glossed.records import Document, FileTier, Heading, ReadOptions, Record, Role, Source
 from morphdemo.formats.glossed.sentences import to_sentence
@@ -109,8 +110,9 @@ def recognise(source: Source) -> Format | None:
 
 
 def _starts_with_word(lines: Iterable[str]) -> bool:
-    """A spreadsheet's first row is its heading."""
-    return next((line for line in lines if line.strip() and not line.startswith("#")), "").startswith(("0.", "1"))
+    """A spreadsheet's first row is its heading. CoNLL-U Plus may begin its rows with any column."""
+    rows = (line for line in lines if line.strip() and (not line.startswith("#") or declared(line)))
+    return next(rows, "").startswith(("0.", "1", "#"))
 
 
 def _format_of(source: Source) -> Format:

@@ -15,7 +15,7 @@ from morphdemo import limits
 from morphdemo.errors import UserError
 
 Json = dict[str, Any]
-_CHUNK_BYTES = 2**16
+CHUNK_BYTES = 2**16
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -31,11 +31,11 @@ def name_of(path: Path | None) -> str:
     return path.name if path else "Standard input"
 
 
-def _chunks(path: Path | None) -> Iterator[bytes]:
+def read_chunks(path: Path | None) -> Iterator[bytes]:
     try:
         opener = lzma.open if path and path.suffix.lower() == ".xz" else open
         with opener(path, "rb") if path else nullcontext(sys.stdin.buffer) as file:
-            while chunk := file.read(_CHUNK_BYTES):
+            while chunk := file.read(CHUNK_BYTES):
                 yield chunk
     except (OSError, lzma.LZMAError, EOFError) as error:
         raise Unreadable(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
@@ -85,29 +85,33 @@ def encode_like(text: str, original: bytes, encoding: str | None = None) -> byte
         raise UserError(f"The file's encoding, {used.name}, has no letter “{text[error.start]}”.") from None
 
 
+def joined(chunks: Iterable[bytes], source: str) -> bytes:
+    data = io.BytesIO()
+    for chunk in chunks:
+        data.write(chunk)
+        limits.check(data.tell() // 2**20, limits.WHOLE_FILE_MB, source, "MB or more")
+    return data.getvalue()
+
+
 def read_bytes(path: Path | None) -> bytes:
     """A whole file, or standard input for None."""
-    data = io.BytesIO()
-    for chunk in _chunks(path):
-        data.write(chunk)
-        limits.check(data.tell() // 2**20, limits.WHOLE_FILE_MB, name_of(path), "MB or more")
-    return data.getvalue()
+    return joined(read_chunks(path), name_of(path))
 
 
 def read_text(path: Path | None, encoding: str | None = None) -> str:
     return decode(read_bytes(path), name_of(path), encoding)
 
 
-def read_pieces(path: Path | None, encoding: str | None = None) -> Iterator[str]:
+def pieces_of(chunks: Iterable[bytes], source: str, encoding: str | None = None) -> Iterator[str]:
     """Stream a file's lines in constant memory: a very long one comes in pieces, all but the last `Unfinished`."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     rest = ""
     unfinished = False
-    for text in _decoded(_chunks(path), name_of(path), encoding):
+    for text in _decoded(chunks, source, encoding):
         *lines, rest = (rest + newlines.decode(text)).split("\n")
         yield from lines
-        unfinished = len(rest) > _CHUNK_BYTES or unfinished and not lines
-        if len(rest) > _CHUNK_BYTES:
+        unfinished = len(rest) > CHUNK_BYTES or unfinished and not lines
+        if len(rest) > CHUNK_BYTES:
             yield Unfinished(rest)
             rest = ""
     if newlines.decode("", final=True) or rest or unfinished:
@@ -130,7 +134,7 @@ def whole_lines(pieces: Iterable[str], source: str) -> Iterator[str]:
 
 def read_lines(path: Path | None, encoding: str | None = None) -> Iterator[str]:
     """Stream a text file's lines, or those of standard input for None."""
-    return whole_lines(read_pieces(path, encoding), name_of(path))
+    return whole_lines(pieces_of(read_chunks(path), name_of(path), encoding), name_of(path))
 
 
 def split_lines(text: str) -> list[str]:

@@ -107,7 +107,7 @@ def _unwrap(block: list[str]) -> Iterator[str]:
 
 
 def paragraphs(lines: Iterable[str], layout: Layout) -> Iterator[str]:
-    """Stretches of text that no sentence crosses. A line may come in pieces, as `read_pieces` gives it.
+    """Stretches of text that no sentence crosses. A line may come in pieces, as `pieces_of` gives it.
 
     >>> list(paragraphs(["A title", "It ran on to", "the next line."], Layout.PROSE))
     ['A title', 'It ran on to the next line.']

@@ -81,11 +81,7 @@ class Library:
             raise UserError(f"The model {self.models[0].name} has no {task}.")
         if language is None and len(known) > 1:
             raise UserError("Say which language it is (--lang).")
-        wanted = (language or next(iter(known))).strip()
-        code = next(
-            (code for code, name in known.items() if wanted.casefold() in (code.casefold(), name.casefold())), None
-        )
-        code, name = (code, "") if code else languages.identify(wanted)
+        code, name = languages.among(language or next(iter(known)), known)
         for model in self.models:
             if code in model.languages(task):
                 return model, code

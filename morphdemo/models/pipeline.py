@@ -1,22 +1,26 @@
-"""From lines of text or CoNLL-U to tagged sentences, as a stream."""
+"""From running text or a file's sentences to tagged sentences, as a stream."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, tee
 
-from morphdemo.core.sentences import Sentence
+from morphdemo.core.languages import UNKNOWN
+from morphdemo.core.sentences import Row, Sentence, Tier
 from morphdemo.core.tags import BLANK, Tag
 from morphdemo.errors import UserError
-from morphdemo.formats import conllu
+from morphdemo.formats import conllu, conllu_plus
+from morphdemo.formats.inputs import Input
 from morphdemo.formats.text import Layout, paragraphs
-from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
+from morphdemo.models.tasks import TAGGER
 from morphdemo.tagging.analysis import Tagged
 from morphdemo.tagging.tagger import BATCH_WORDS, Tagger, batches
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 _PLAIN = Tokenizer()
+_LETTERS_A_WORD = 8  # at most, in sizing a batch: some scripts have no spaces to count
+_LABELS = frozenset({Tier.LEMMA, Tier.TAG})
 
 
 def sniff(lines: Iterable[str], source: str) -> tuple[bool, Iterator[str]]:
@@ -37,33 +41,41 @@ def tokenize(lines: Iterable[str], tokenizer: Tokenizer, lang: str | None, layou
 
 @dataclass
 class Pipeline:
+    """Identifies, splits and labels. A sentence in no known language has the language `und`, and gets no labels."""
+
     library: Library
     lang: str | None = None  # None identifies each sentence's language
     layout: Layout = Layout.PROSE
     only_blank: bool = False
     confidences: bool = True
+    marked: bool = True  # whether MISC says that the labels are guesses
+    nearest: bool = False  # whether a sentence in no known language is taken to be in the nearest one
     batch_words: int = BATCH_WORDS
     _numbers: Iterator[int] = field(default_factory=lambda: count(1), init=False)
+    _taggers: dict[str, Tagger] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if self.lang or len(self.library.languages(TAGGER)) <= 1:
             self.lang = self.library.find(TAGGER, self.lang or None)[1]
 
-    def _tagger(self, lang: str) -> Tagger:
-        return self.library.find(TAGGER, lang)[0].tagger
-
-    def run(self, lines: Iterable[str], source: str = "The text") -> Iterator[Tagged]:
-        is_conllu, lines = sniff(lines, source)
-        if is_conllu:
-            return self.run_sentences(conllu.parse_lines(lines, source))
-        some, sizes = tee(paragraphs(lines, self.layout))
-        groups = batches(some, (paragraph.count(" ") + 1 for paragraph in sizes), self.batch_words)
+    def run(self, given: Input) -> Iterator[Tagged]:
+        if given.sentences is not None:
+            return self.run_sentences(given.sentences)
+        texts, measured = tee(paragraphs(given.lines, self.layout))
+        sizes = (max(text.count(" ") + 1, len(text) // _LETTERS_A_WORD) for text in measured)
+        groups = batches(texts, sizes, self.batch_words)
         return chain.from_iterable(self._label(self._tokenize(group)) for group in groups)
 
     def run_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Tagged]:
-        some, sizes = tee(sentences)
-        for group in batches(some, (len(sentence.rows) for sentence in sizes), self.batch_words):
+        sentences, measured = tee(sentences)
+        for group in batches(sentences, (len(sentence.rows) for sentence in measured), self.batch_words):
+            conllu_plus.make_room(group[0], ["LEMMA", "UPOS", "FEATS", *["MISC"] * self.marked])
             yield from self._label(self._identify(group))
+
+    def _tagger(self, lang: str) -> Tagger:
+        if lang not in self._taggers:
+            self._taggers[lang] = self.library.find(TAGGER, lang)[0].tagger
+        return self._taggers[lang]
 
     def _identify(self, sentences: Sequence[Sentence]) -> list[Tagged]:
         if self.lang:
@@ -71,68 +83,109 @@ class Pipeline:
         model = max(self.library.models, key=lambda model: len(model.languages(TAGGER)))
         if not model.tagger.identifies:
             raise UserError(f"The model {model.name} cannot identify languages. Say which it is (--lang).")
-        chances = model.tagger.identify([sentence.forms for sentence in sentences])
-        return [Tagged(sentence, next(iter(some)), some) for sentence, some in zip(sentences, chances, strict=True)]
-
-    def _split(self, paragraph: str, lang: str | None) -> list[Sentence]:
-        return [self._words(text, lang) for text in self._tokenizer(lang).sentences(paragraph, lang, self.layout)]
+        identified = []
+        for sentence, chances in zip(sentences, model.tagger.identify([s.forms for s in sentences]), strict=True):
+            lang = next((lang for lang in chances if lang != UNKNOWN or not self.nearest), UNKNOWN)
+            identified.append(Tagged(sentence, lang, chances))
+        return identified
 
     def _tokenizer(self, lang: str | None) -> Tokenizer:
-        return self._tagger(lang).tokenizers[lang] if lang else _PLAIN
+        return _PLAIN if lang is None or lang == UNKNOWN else self._tagger(lang).tokenizers[lang]
+
+    def _sentences(self, paragraph: str, lang: str | None) -> list[str]:
+        return self._tokenizer(lang).sentences(paragraph, lang, self.layout)
 
     def _words(self, text: str, lang: str | None) -> Sentence:
         return self._tokenizer(lang).tokenize(text, self.layout == Layout.TOKENS)
 
     def _tokenize(self, texts: Sequence[str]) -> list[Tagged]:
-        split = [self._split(paragraph, self.lang) for paragraph in texts]
-        found = self._identify([sentence for some in split for sentence in some])
-        if not self.lang:  # split again, now by each language's own rules
-            drafts, found = iter(found), []
-            for paragraph, some in zip(texts, split, strict=True):
-                own = [next(drafts) for _ in some]
-                again = (
-                    self._tokenizer(own[0].lang).sentences(paragraph, own[0].lang, self.layout)
-                    if len({d.lang for d in own}) == 1
-                    else own
-                )
-                if len(again) != len(own):
-                    own = [Tagged(Sentence([], [f"# text = {text}"]), own[0].lang, own[0].languages) for text in again]
-                found += [Tagged(self._words(d.sentence.text, d.lang), d.lang, d.languages) for d in own]
-        for one in found:
-            one.sentence.comments.insert(0, f"# sent_id = {next(self._numbers)}")
-        return found
+        split = [[self._words(text, self.lang) for text in self._sentences(whole, self.lang)] for whole in texts]
+        tagged = self._identify(list(chain.from_iterable(split)))
+        if not self.lang:
+            drafts = iter(tagged)
+            tagged = [
+                sentence
+                for paragraph, sentences in zip(texts, split, strict=True)
+                for sentence in self._split_again(paragraph, [next(drafts) for _ in sentences])
+            ]
+        for item in tagged:
+            item.sentence.comments.insert(0, f"# sent_id = {next(self._numbers)}")
+        return tagged
+
+    def _split_again(self, paragraph: str, drafts: Sequence[Tagged]) -> list[Tagged]:
+        """A paragraph by the rules of the languages that its sentences turned out to be in."""
+        texts = [draft.sentence.text for draft in drafts]
+        if len({draft.lang for draft in drafts}) == 1:
+            texts = self._sentences(paragraph, drafts[0].lang)
+            drafts = drafts if len(texts) == len(drafts) else [drafts[0]] * len(texts)
+        return [Tagged(self._words(t, d.lang), d.lang, d.languages) for t, d in zip(texts, drafts, strict=True)]
 
     def _label(self, group: list[Tagged]) -> list[Tagged]:
         by_language = defaultdict(list)
-        for one in group:
-            by_language[one.lang].append(one)
-        for lang, some in by_language.items():
-            words = [one.sentence.words for one in some]
-            forms, flat = [[word.form for word in sentence] for sentence in words], list(chain.from_iterable(words))
-            given = [word.tag for word in flat] if self.only_blank else None
-            if self.confidences:
-                for one, analyses in zip(some, self._tagger(lang).analyse(forms, lang, given), strict=True):
-                    one.analyses = analyses
-                labels = [(analysis.tag, analysis.lemma) for one in some for analysis in one.analyses]
-            else:
-                labels = self._tagger(lang).label(forms, lang, given)
-            if self.only_blank:
-                labels = _keep_given(some, labels)
-            for word, (tag, lemma) in zip(flat, labels, strict=True):
-                word.upos, word.feats = tag
-                word.lemma = lemma
+        for item in group:
+            by_language[item.lang].append(item)
+        by_language.pop(UNKNOWN, None)
+        for lang, items in by_language.items():
+            self._label_language(lang, items)
         return group
 
+    def _label_language(self, lang: str, items: Sequence[Tagged]) -> None:
+        sentences = [item.sentence.words for item in items]
+        forms = [[word.form for word in sentence] for sentence in sentences]
+        words = list(chain.from_iterable(sentences))
+        given = None
+        if self.only_blank:
+            _clear_guesses(words)
+            given = [word.tag for word in words]
+        if self.confidences:
+            for item, analyses in zip(items, self._tagger(lang).analyse(forms, lang, given), strict=True):
+                item.analyses = analyses
+            labels = [(analysis.tag, analysis.lemma) for item in items for analysis in item.analyses]
+        else:
+            labels = self._tagger(lang).label(forms, lang, given)
+        if self.only_blank:
+            self._fill_blanks(items, iter(labels))
+            return
+        for word, ((upos, feats), lemma) in zip(words, labels, strict=True):
+            word.upos = upos
+            word.feats = feats
+            word.lemma = lemma
+        if self.marked:
+            _mark_all(words)
 
-def _keep_given(group: Sequence[Tagged], predicted: Sequence[tuple[Tag, str]]) -> list[tuple[Tag, str]]:
-    labels: list[tuple[Tag, str]] = []
-    for one in group:
-        open_features = one.sentence.lacks_features
-        for i, word in enumerate(one.sentence.words):
-            tag, lemma = predicted[len(labels)]
-            fill = word.feats == BLANK and (word.upos == BLANK or open_features and word.upos == tag.upos)
-            kept = Tag(tag.upos if word.upos == BLANK else word.upos, tag.feats if fill else word.feats)
-            labels.append((kept, lemma if word.lemma == BLANK else word.lemma))
-            if one.analyses:
-                one.analyses[i].overrule(kept if not fill else None, None if word.lemma == BLANK else word.lemma)
-    return labels
+    def _fill_blanks(self, items: Sequence[Tagged], labels: Iterator[tuple[Tag, str]]) -> None:
+        for item in items:
+            open_features = item.sentence.lacks_features
+            for i, (word, (tag, lemma)) in enumerate(zip(item.sentence.words, labels, strict=False)):
+                before = Tag(word.upos, word.feats)
+                fill = word.feats == BLANK and (word.upos == BLANK or open_features and word.upos == tag.upos)
+                kept = Tag(tag.upos if word.upos == BLANK else word.upos, tag.feats if fill else word.feats)
+                if item.analyses:
+                    item.analyses[i].overrule(None if fill else kept, None if word.lemma == BLANK else word.lemma)
+                guessed = [Tier.TAG] * (kept != before) + [Tier.LEMMA] * (word.lemma == BLANK)
+                if self.marked and guessed:
+                    word.set_guessed(word.guessed.union(guessed))
+                word.upos, word.feats = kept
+                word.lemma = lemma if word.lemma == BLANK else word.lemma
+
+
+def _clear_guesses(words: Iterable[Row]) -> None:
+    """Labels that were only guessed are blanks to fill."""
+    for word in words:
+        if word.guessed & _LABELS:
+            checked = word.without_guesses()
+            word.lemma = checked.lemma
+            word.upos = checked.upos
+            word.feats = checked.feats
+            word.set_guessed(word.guessed - _LABELS)
+
+
+def _mark_all(words: Iterable[Row]) -> None:
+    marked: dict[str, str] = {}  # most words share their MISC
+    for word in words:
+        misc = word.misc
+        if misc in marked:
+            word.misc = marked[misc]
+        else:
+            word.set_guessed(word.guessed | _LABELS)
+            marked[misc] = word.misc

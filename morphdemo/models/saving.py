@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from safetensors.torch import save as tensor_bytes
 
 from morphdemo.core.dictionary import Lexeme
+from morphdemo.core.languages import identify
 from morphdemo.errors import UserError
 from morphdemo.models.cards import write_card
 from morphdemo.models.checkpoint import CARD, CONFIG, DICTIONARY, FORMAT, FORMAT_KEY, MODEL_FILES, Model
@@ -80,7 +81,7 @@ def check_destination(folder: Path, lang: str | None = None) -> None:
     """Refuse a folder in which saving would overwrite something else. `lang` is a fine-tuned model's language."""
     if (folder / CONFIG).exists():
         parts = Model(str(folder), folder).config.values()
-        if lang and any(list(about.languages) != [lang] for about in parts):
+        if lang and any([identify(code)[0] for code in about.languages] != [lang] for about in parts):
             raise UserError(f"{folder} holds a model for other languages. Choose another folder.")
     elif folder.is_file() or any((folder / name).exists() for name in MODEL_FILES):
         raise UserError(f"{folder} is not a model's folder, and saving would overwrite files there. Choose a new one.")

@@ -1,15 +1,13 @@
 """What the tagger says about a word, and how sure it is."""
 
-from array import array
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from morphdemo.core.sentences import Sentence
-from morphdemo.core.tags import BLANK, POS, Tag
+from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import BLANK, POS, Tag, parse_feats
 from morphdemo.tokenizing.tokenizer import locate
 
 RUNNERS_UP = 4
@@ -33,6 +31,11 @@ class Analysis:
             self.values = {name: {value: 1.0} for name, value in tag.values.items()}
         if lemma:
             self.lemma, self.lemma_confidence = lemma, 1.0
+
+    @property
+    def chosen_chances(self) -> list[float]:
+        """The probability of each of the tag's values, the part of speech first."""
+        return [self.values[name][value] for name, value in self.tag.values.items()]
 
     def to_json(self) -> dict[str, Any]:
         features = self.tag.features
@@ -94,9 +97,17 @@ class Marginals:
         return results
 
 
+def _given_labels(word: Row) -> dict[str, Any]:
+    return {
+        "lemma": None if word.lemma == BLANK else word.lemma,
+        "upos": None if word.upos == BLANK else word.upos,
+        "feats": parse_feats(word.feats),
+    }
+
+
 @dataclass
 class Tagged:
-    """A sentence whose words carry the tagger's labels."""
+    """A sentence whose words carry the tagger's labels. One in no known language has none, and no analyses."""
 
     sentence: Sentence
     lang: str
@@ -111,35 +122,10 @@ class Tagged:
             offsets = {"start": span and span[0], "end": span and span[1]}
             if "-" in token.id:
                 multiword.append({"id": token.id, "form": token.form, **offsets})
-            words += [{"id": int(word.id), "form": word.form, **offsets, **next(analyses).to_json()} for word in parts]
+            for word in parts:
+                labels = analysis.to_json() if (analysis := next(analyses, None)) else _given_labels(word)
+                words.append({"id": int(word.id), "form": word.form, **offsets, **labels})
         record: dict[str, Any] = {"lang": self.lang, "id": self.sentence.comment("sent_id"), "text": text}
         if self.languages:
             record["languages"] = self.languages
         return {**record, "words": words, "multiword_tokens": multiword}
-
-
-def as_table(tagged: Iterable[Tagged]) -> tuple[list[str], Iterator[list[object]]]:
-    """A heading and a row for each word, with a column for each feature and one for its confidence."""
-    words = []  # only what the table shows is kept, as all must be read before the columns are known
-    for number, one in enumerate(tagged, 1):
-        for word, a in zip(one.sentence.words, one.analyses, strict=True):
-            start = (
-                number,
-                one.lang,
-                int(word.id),
-                word.form,
-                round(a.confidence, 3),
-                a.lemma,
-                round(a.lemma_confidence, 3),
-            )
-            words.append((start, a.tag, array("f", (a.values[name][value] for name, value in a.tag.values.items()))))
-    names = sorted({name for tag in {tag for _, tag, _ in words} for name in tag.features}, key=str.lower)
-    heading = ["sentence", "language", "word", "form", "tag confidence"]
-    heading += [title for name in ("lemma", "UPOS", *names) for title in (name, f"{name} confidence")]
-
-    def rows() -> Iterator[list[object]]:
-        for start, tag, chances in words:
-            pairs = {name: (value, round(p, 3)) for (name, value), p in zip(tag.values.items(), chances, strict=True)}
-            yield [*start, *(cell for name in (POS, *names) for cell in pairs.get(name, ("", "")))]
-
-    return heading, rows()

@@ -6,18 +6,19 @@ import gradio as gr
 
 from morphdemo.errors import UserError
 from morphdemo.formats import paradigms
-from morphdemo.formats.files import split_lines
+from morphdemo.formats.inputs import Input
 from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.models.library import Library
 from morphdemo.models.pipeline import Pipeline
-from morphdemo.ui.tag_tab import within_limit
+from morphdemo.ui.tag_tab import check_size
 
 
 def add_endpoints(library: Library) -> None:
     def tag(text: str, lang: str = "") -> list[dict[str, Any]]:
         """Tag raw text or CoNLL-U. Without `lang`, the language is identified."""
         try:
-            return [one.to_json() for one in Pipeline(library, lang or None).run(within_limit(split_lines(text)))]
+            check_size(Input.of_text(text))
+            return [tagged.to_json() for tagged in Pipeline(library, lang or None).run(Input.of_text(text))]
         except UserError as error:
             raise gr.Error(str(error), print_exception=False) from None
 

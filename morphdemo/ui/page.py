@@ -5,7 +5,7 @@ from typing import Any
 import gradio as gr
 
 from morphdemo.formats.files import Json
-from morphdemo.models.checkpoint import INFLECTOR, TAGGER
+from morphdemo.models.checkpoint import INFLECTOR
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty
 from morphdemo.ui.annotate_tab import AnnotateTab
@@ -14,7 +14,7 @@ from morphdemo.ui.finetune_tab import finetune_tab
 from morphdemo.ui.masthead import masthead, session
 from morphdemo.ui.paradigms_tab import ParadigmsTab
 from morphdemo.ui.site import Site, on
-from morphdemo.ui.tag_tab import DETECT, TagTab
+from morphdemo.ui.tag_tab import tag_view
 
 _RESTORE = "async name => { await (await import('/morphdemo/static/keeper.js')).ready; return name; }"
 
@@ -26,7 +26,7 @@ def build(site: Site) -> gr.Blocks:
             tabs = gr.Tabs(elem_id="tabs")
         with tabs:
             with gr.Tab("Tag", id="tag"):
-                tag = TagTab(site)
+                tagged = tag_view()
             with gr.Tab("Paradigms", id="paradigms"):
                 tables = ParadigmsTab(site)
             with gr.Tab("Annotate", id="annotate"):
@@ -44,12 +44,11 @@ def build(site: Site) -> gr.Blocks:
                 gr.Accordion(open=not names),
                 gr.Column(visible=bool(names)),
                 gr.Dropdown(site.project_names(visitor, archived=True), value=None),
-                gr.Dropdown([DETECT, *site.language_names(visitor, TAGGER)]),
                 gr.Dropdown(site.language_names(visitor, INFLECTOR)),
             ]
 
         lists = [annotate.project, annotate.grid, annotate.start, annotate.tools, annotate.archived]
-        lists += [tag.language, tables.language]
+        lists += [tables.language]
         on([page.load], open_project, [annotate.project], lists, js=_RESTORE)
         on(
             [annotate.project.select, *(change.success for change in annotate.changes)],
@@ -71,7 +70,7 @@ def build(site: Site) -> gr.Blocks:
         def offer_project(visitor: Visitor, wanted: Json) -> tuple[Any, ...]:
             return wanted.get("language", ""), gr.Accordion(open=True), gr.Tabs(selected="annotate")
 
-        on([tag.result.paradigm], open_word, [], [tables.language, tables.lemma, tables.table, tabs], with_event=True)
+        on([tagged.paradigm], open_word, [], [tables.language, tables.lemma, tables.table, tabs], with_event=True)
         on(
             [annotate.grid.start],
             offer_project,

@@ -1,156 +1,170 @@
-"""The Tag tab."""
+"""The Tag tab's actions. static/tagged.js draws it."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import gradio as gr
 
+from annotate import engines
 from morphdemo import limits
+from morphdemo.core import languages
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, spreadsheets
-from morphdemo.formats.files import Json
+from morphdemo.formats.corpora import ReadOptions
+from morphdemo.formats.inputs import Input
 from morphdemo.formats.text import Layout
-from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library, NoModel
 from morphdemo.models.pipeline import Pipeline
-from morphdemo.tagging.analysis import Tagged, as_table
-from morphdemo.ui import charts
+from morphdemo.models.tasks import TAGGER
+from morphdemo.tagging.analysis import Tagged
+from morphdemo.tagging.tagger import BATCH_WORDS
+from morphdemo.tagging.word_table import as_table
 from morphdemo.ui.access import Visitor
-from morphdemo.ui.site import LAYOUTS, PROJECT, Site, on, on_download, view
+from morphdemo.ui.actions import Empty, action
+from morphdemo.ui.site import Site, view
 
-DETECT = "Detect the language"
 _SHOWN_WORDS = 1_500
-_EXAMPLES = [
-    ["¿Cantas en el coro? Yo vivo cerca del mar.", "Spanish"],
-    ["Nous achetons du pain et vous préparez la soupe.", "French"],
-    ["Я читаю твоё письмо, а ты ждёшь ответа.", "Russian"],
-    ["Jag bor i ett litet hus vid sjön.", "Swedish"],
-    ["Asutko sinä vielä Helsingissä? Minä muutin Turkuun.", "Finnish"],
-    ["Zítra půjdeme s dětmi do lesa.", DETECT],
-]
 
 
-def within_limit(lines: Iterable[str]) -> list[str]:
-    lines = list(lines)
-    rows = sum(line.partition("\t")[0].isdigit() for line in lines if line.count("\t") == 9)
-    words = rows or sum(len(line.split()) for line in lines)
-    limits.check(words, limits.PAGE_WORDS, "The text", "words")
-    return lines
+@dataclass(frozen=True)
+class TagRequest:
+    text: str = ""
+    file: str | None = None  # an upload, in place of the text
+    language: str = ""  # a name or code; none identifies it
+    project: str | None = None  # an id, in place of the language
+    layout: Layout = Layout.PROSE
+    encoding: str = ""
+    kind: Literal["conllu", "xlsx", "csv"] = "conllu"  # of a download
 
 
-class TagTab:
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        with gr.Row():
-            with gr.Column(scale=3):
-                self.text = gr.Textbox(
-                    label="Text",
-                    lines=4,
-                    max_lines=10,
-                    placeholder="Type or paste text, or CoNLL-U. Shift+Enter tags it.",
-                    elem_id="tag-text",
-                )
-            with gr.Column(scale=1):
-                choices = [DETECT, *site.language_names(None, TAGGER)]
-                self.language = gr.Dropdown(
-                    choices, value=DETECT, label="Language", allow_custom_value=True, elem_id="tag-language"
-                )
-                button = gr.Button("Tag", variant="primary", elem_id="tag-button")
-        examples = gr.Dataset(
-            components=["textbox"],
-            samples=[[text] for text, _ in _EXAMPLES],
-            label="Examples",
-            type="index",
-            elem_id="tag-examples",
-        )
-        with gr.Row():
-            with gr.Column(scale=3):
-                self.result = view("tagged", "select", "paradigm", "project")
-            chart = gr.Plot(show_label=False, visible=False, scale=1, min_width=340, elem_id="tag-chart")
-        with gr.Accordion("Files and layout", open=False):
-            with gr.Row():
-                file = gr.File(
-                    label="A text or CoNLL-U file, in place of the box above", height=130, elem_id="tag-file"
-                )
-                layout = gr.Radio(LAYOUTS, value=Layout.PROSE.value, label="How the text is laid out")
-            with gr.Row():
-                downloads = {
-                    kind: gr.Button(f"Download {name}")
-                    for kind, name in (("conllu", "CoNLL-U"), ("xlsx", "xlsx"), ("csv", "CSV"))
-                }
-        inputs = [self.text, file, self.language, layout]
-        quick = {"queue": False, "trigger_mode": "always_last"}
-        on([button.click, self.text.submit], self.show, inputs, [self.result, chart], **quick)
-        on([file.upload], self.show, inputs, [self.result, chart], show_progress="minimal")
-        self.text.input(None, None, [file], js="() => null")  # what was given last is what gets tagged
-        on(
-            [examples.click], lambda _, i: (*_EXAMPLES[i], None), [examples], [self.text, self.language, file], **quick
-        ).success(None, js="() => document.getElementById('tag-button').click()")
-        on([self.result.select], self.chart, [], [chart], with_event=True, **quick)
-        for kind, download in downloads.items():
-            on_download(download, lambda visitor, *values, kind=kind: self.download(visitor, kind, *values), inputs)
+@dataclass(frozen=True)
+class Language:
+    """A language that can be tagged, and how well."""
 
-    def _pipeline(self, visitor: Visitor, language: str | None, layout: str) -> tuple[Pipeline, str | None]:
-        if not language or language == DETECT:
-            return Pipeline(self.site.library, None, Layout(layout)), None
-        engine, project = self.site.engine(visitor, language, TAGGER)
-        if not engine or project and engine.lang != project.settings().lang:
-            raise UserError(
-                "This project has no tagger yet. Review a few of its sentences in Annotate, then fine-tune."
-            )
-        return Pipeline(Library([engine.model]), engine.lang, Layout(layout)), engine.description
-
-    def show(
-        self, visitor: Visitor, text: str, file: str | None, language: str | None, layout: str
-    ) -> tuple[Json, Any]:
-        hidden = gr.Plot(visible=False)
-        try:
-            pipeline, model = self._pipeline(visitor, language, layout)
-        except NoModel:
-            return {"missing": language}, hidden
-        lines, source = self.site.lines(visitor, text, file)
-        pipeline.batch_words = _SHOWN_WORDS  # only the beginning is shown, so only it is tagged
-        stream, shown, words = pipeline.run(lines, source), [], 0
-        while words < _SHOWN_WORDS and (one := next(stream, None)):
-            shown.append(one.to_json())
-            words += len(one.analyses)
-        if not shown:
-            raise UserError("Type or paste some text to tag.")
-        names = self.site.library.languages(TAGGER) | pipeline.library.languages(TAGGER)
-        result = {"sentences": shown, "more": any(islice(stream, 1)), "names": names, "model": model}
-        return {
-            "json": json.dumps(result | {"project": language if language and language.startswith(PROJECT) else None})
-        }, hidden
-
-    def chart(self, visitor: Visitor, word: Json) -> Any:
-        sure = word["confidence"]
-        values = {"POS": {word["upos"]: sure["upos"]}} | {
-            name: {value: sure["feats"][name]} for name, value in word["feats"].items()
-        }
-        ranked = {name: chosen | word["alternatives"].get(name, {}) for name, chosen in values.items()}
-        others = {
-            name: {"_": some.get("_", 0)} | some
-            for name, some in word["alternatives"].items()
-            if name not in values and some.get("_", 0) < 0.9
-        }
-        return gr.Plot(charts.alternatives(word["form"], ranked | others), visible=True)
-
-    def download(
-        self, visitor: Visitor, kind: str, text: str, file: str | None, language: str | None, layout: str
-    ) -> str:
-        pipeline, _ = self._pipeline(visitor, language, layout)
-        pipeline.confidences = kind != "conllu"
-        lines, source = self.site.lines(visitor, text, file)
-        tagged = pipeline.run(within_limit(lines), source)
-        return self.site.offer(visitor, f"tagged.{kind}", lambda path: _write(path, tagged))
+    code: str
+    name: str
+    accuracy: float | None  # of whole tags, on words that the model had not seen
+    words: int | None  # how many those were
 
 
-def _write(path: Path, tagged: Iterator[Tagged]) -> None:
-    if path.suffix == ".conllu":
-        with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(conllu.format_sentence(one.sentence) for one in tagged)
+@dataclass(frozen=True)
+class TagResult:
+    sentences: list[dict[str, Any]]  # as `tag --format jsonl` prints them
+    more: bool
+    languages: dict[str, Language]
+    model: str | None  # a project's model, in words
+    project: str | None
+
+
+@dataclass(frozen=True)
+class NoTagger:
+    missing: str  # the language's name
+
+
+def tag_view() -> gr.HTML:
+    return view("tagged", "paradigm")
+
+
+def check_size(given: Input) -> None:
+    """Read an input through, to refuse one that is too large to tag whole in the page."""
+    if given.sentences is None:
+        sizes = (len(line.split()) or 0.1 for line in given.lines)  # an endless run of blank lines is too large too
     else:
-        spreadsheets.write(path, *as_table(tagged))
+        sizes = (len(sentence.rows) for sentence in given.sentences)
+    words = 0.0
+    for size in sizes:
+        if (words := words + size) > limits.PAGE_WORDS:
+            raise UserError(f"{given.name} is past the page's limit of {limits.PAGE_WORDS:,} words. Use morphdemo tag.")
+
+
+def _languages(library: Library) -> dict[str, Language]:
+    described = {}
+    for code, name in library.languages(TAGGER).items():
+        scores = library.find(TAGGER, code)[0].config[TAGGER].scores.get(code, {})
+        described[code] = Language(code, name, scores.get("tags"), scores.get("words"))
+    return described
+
+
+class _Tagging:
+    """The models that a request asks for, and its text."""
+
+    def __init__(self, site: Site, visitor: Visitor, request: TagRequest) -> None:
+        self.request = request
+        self.upload = site.access.own_upload(visitor, request.file) if request.file else None
+        self.library = site.library
+        self.lang = request.language.strip() or None
+        self.description: str | None = None
+        if request.project:
+            self.project = visitor.workspace.get(request.project)
+        else:
+            self.project = site.chosen_project(visitor, self.lang, TAGGER) if self.lang else None
+        if self.project:
+            settings = self.project.settings()
+            engine = engines.engine(self.project, settings, site.library, TAGGER)
+            if not engine or engine.lang != settings.lang:
+                raise UserError(
+                    f"The project {settings.name} has no tagger yet. "
+                    "Review a few of its sentences in Annotate, then fine-tune."
+                )
+            self.library = Library([engine.model])
+            self.lang = engine.lang
+            self.description = engine.description
+
+    def input(self) -> Input:
+        if self.upload:
+            return Input.of_file(self.upload, ReadOptions(encoding=self.request.encoding.strip() or None))
+        return Input.of_text(self.request.text)
+
+    def run(self, given: Input, confidences: bool, batch_words: int) -> Iterator[Tagged]:
+        pipeline = Pipeline(
+            self.library, self.lang, self.request.layout, confidences=confidences, batch_words=batch_words
+        )
+        empty = True
+        for tagged in pipeline.run(given):
+            empty = False
+            yield tagged
+        if empty:
+            raise UserError(f"{given.name} has no text to tag." if self.upload else "Type or paste some text to tag.")
+
+
+@action("tag-languages")
+def tag_languages(site: Site, visitor: Visitor, request: Empty) -> list[Language]:
+    return list(_languages(site.library).values())
+
+
+@action("tag")
+def tag(site: Site, visitor: Visitor, request: TagRequest) -> TagResult | NoTagger:
+    """The beginning of the text, which alone is shown."""
+    tagging = _Tagging(site, visitor, request)
+    stream = tagging.run(tagging.input(), confidences=True, batch_words=_SHOWN_WORDS)
+    shown = []
+    words = 0
+    try:
+        while words < _SHOWN_WORDS and (tagged := next(stream, None)):
+            shown.append(tagged.to_json())
+            words += len(tagged.sentence.rows)
+    except NoModel:
+        return NoTagger(languages.identify(request.language)[1])
+    project = tagging.project.id if tagging.project else None
+    return TagResult(shown, any(islice(stream, 1)), _languages(tagging.library), tagging.description, project)
+
+
+@action("tag-download")
+def download(site: Site, visitor: Visitor, request: TagRequest) -> str:
+    """The address of all of the text, tagged."""
+    tagging = _Tagging(site, visitor, request)
+    check_size(tagging.input())
+    given = tagging.input()
+    tagged = tagging.run(given, confidences=request.kind != "conllu", batch_words=BATCH_WORDS)
+
+    def write(path: Path) -> None:
+        if request.kind == "conllu":
+            with path.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(conllu.format_each(item.sentence for item in tagged))
+        else:
+            spreadsheets.write(path, *as_table(tagged, from_file=given.sentences is not None))
+
+    return site.offer(visitor, f"tagged.{request.kind}", write)
