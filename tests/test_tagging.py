@@ -109,7 +109,7 @@ def test_only_lemma_upos_and_feats_change():
             (s.comments, [(r.id, r.form, r.xpos, r.head, r.deprel, r.deps, r.misc) for r in s.rows]) for s in sentences
         ]
 
-    tagged, original = [one.sentence for one in morphdemo.tag(TREEBANK, "pt")], conllu.parse(TREEBANK)
+    tagged, original = [one.sentence for one in morphdemo.tag(TREEBANK, "pt", marked=False)], conllu.parse(TREEBANK)
     assert rest(tagged) == rest(original)
     assert [row for row in tagged[0].rows if not row.id.isdigit()] == [
         row for row in original[0].rows if not row.id.isdigit()

@@ -27,7 +27,7 @@ class Input:
 
     @staticmethod
     def of_text(text: str) -> "Input":
-        data = text.encode(errors="replace")
+        data = text.replace("\0", "").encode(errors="replace")  # in a file, a null would mean another encoding
         chunks = (data[start : start + files.CHUNK_BYTES] for start in range(0, len(data), files.CHUNK_BYTES))
         return _recognised("The text", chunks, _AS_GUESSED)
 
