@@ -90,6 +90,15 @@ def start_app(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def shared_app(tmp_path_factory):
+    """One server for the tests that each start a project of their own, and neither kill it nor need it empty."""
+    app = App(tmp_path_factory.mktemp("shared"))
+    yield app
+    app.kill()
+    assert "Traceback" not in app.log.read_text(), app.log.read_text()
+
+
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium")

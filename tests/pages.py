@@ -4,6 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
+
 
 def tab(page, name):
     page.get_by_role("tab", name=name).click()
@@ -14,19 +16,38 @@ def choose(page, dropdown, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
-def start_project(page, language, text, relative=None):
+def section(page, name):
+    """One of the project's views in Annotate."""
+    page.get_by_role("navigation", name="The project").get_by_role("button", name=name, exact=True).click()
+
+
+def start_form(page):
     tab(page, "Annotate")
-    page.locator("#new-language input").fill(language)
+    another = page.get_by_role("button", name="New project")
+    expect(another.or_(page.locator("#start"))).to_be_visible()
+    if another.is_visible():
+        another.click()
+    return page.locator("#start")
+
+
+def start_project(page, language, text, relative=None, tiers=None, files=()):
+    form = start_form(page)
+    form.locator("[name=language]").fill(language)
     if relative:
-        choose(page, "new-relative", relative)
-    page.locator("#new-text textarea").fill(text)
-    page.get_by_role("button", name="Start the project").click()
+        form.get_by_label("Nearest relative").select_option(label=relative)
+    if tiers:
+        form.get_by_label("What to annotate").select_option(label=tiers)
+    form.get_by_label("Paste a text").fill(text)
+    if files:
+        form.locator("input[type=file]").set_input_files(files)
+    form.get_by_role("button", name="Start the project").click()
     expect(page.locator("#grid .word.current")).to_be_focused()
+    settle(page)
 
 
 def settle(page):
-    expect(page.locator("#grid .save-state")).to_have_attribute("data-state", "saved")
-    expect(page.locator("#grid .morph")).not_to_have_attribute("aria-busy", "true")
+    expect(page.locator("#annotate .save-state")).to_have_attribute("data-state", "saved")
+    expect(page.locator("#annotate [aria-busy]")).to_have_count(0)
 
 
 def open_sentence(page, number):
@@ -38,6 +59,15 @@ def open_sentence(page, number):
 
 def word(page, place):
     return page.locator("#grid .word").nth(place)
+
+
+def message(page):
+    return page.locator("#annotate .message")
+
+
+def press(page, name):
+    """Click a button of Annotate."""
+    page.locator("#annotate").get_by_role("button", name=name, exact=True).click()
 
 
 def enter(page, key, text):
@@ -52,10 +82,26 @@ def downloaded(page, button):
     return Path(download.value.path())
 
 
-def exported(page):
-    if not page.get_by_role("button", name="Export CoNLL-U").is_visible():
-        page.get_by_role("button", name="Export").first.click()
-    return downloaded(page, "Export CoNLL-U").read_text(encoding="utf-8")
+def exported(page, format_name="conllu"):
+    """The project as a new file. The page is left on the grid."""
+    section(page, "Export")
+    page.get_by_label("A new file").select_option(format_name)
+    text = downloaded(page, "Download").read_text(encoding="utf-8")
+    section(page, "Sentences")
+    settle(page)
+    return text
+
+
+def serious_violations(page):
+    """What axe-core finds that is serious or critical, as lines to read."""
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    return [
+        f"{violation['id']}: {node['html'][:160]} {node['failureSummary']}"
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
 
 
 def tag(page, text, language=None):

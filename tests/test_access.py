@@ -23,18 +23,6 @@ def client(app, name=None):
     return http
 
 
-def press(http, label, *values):
-    """Call the handler behind a button, as anyone can."""
-    config = http.get("/config").json()
-    (button,) = (c["id"] for c in config["components"] if c["props"].get("value") == label)
-    (handler,) = (d["id"] for d in config["dependencies"] if [button, "click"] in d["targets"])
-    assert http.post(
-        "/gradio_api/queue/join", json={"fn_index": handler, "data": values, "session_hash": str(id(http))}
-    ).is_success
-    with http.stream("GET", "/gradio_api/queue/data", params={"session_hash": str(id(http))}) as stream:
-        return next(line for line in stream.iter_lines() if "process_completed" in line)
-
-
 def test_the_local_app_refuses_other_sites_and_serves_its_endpoints(start_app):
     app = start_app(GRADIO_SERVER_NAME="0.0.0.0")
     assert f"{app.url}" in app.log.read_text()
@@ -83,16 +71,15 @@ def test_visitors_of_a_space_cannot_reach_each_others_things(start_app):
     app = start_app(SPACE_ID="owner/demo", GRADIO_SERVER_NAME="127.0.0.1")
     ana, bea = client(app), client(app)
     (path,) = ana.post("/gradio_api/upload", files={"files": ("a.txt", io.BytesIO(b"Un segredo."))}).json()
-    upload = {"path": path, "meta": {"_type": "gradio.FileData"}}
-    start = ("Start the project", "gl", "", "None that I know of", "", upload, "prose", True)
-    assert "Upload it again" in press(bea, *start)
-    assert '"success":true' in press(ana, *start)
+    start = {"language": "gl", "material": {"files": [{"path": path}]}}
+    assert "Upload it again" in bea.post("/morphdemo/start-project", json=start).text
+    assert ana.post("/morphdemo/start-project", json=start).is_success
     (project,) = ana.post("/morphdemo/stamps", json={}).json()["projects"]
     address = ana.post("/morphdemo/backup", json={"project": project, "models": False}).json()["address"]
     assert (ana.get(address).status_code, bea.get(address).status_code) == (200, 404)
     assert bea.get(f"/gradio_api/file={path}").status_code == 403
     assert bea.post("/morphdemo/sentence", json={"project": project, "number": 1}).status_code == 404
-    assert "Choose a project" in press(bea, "Export CoNLL-U", project, "blank", False)
+    assert bea.post("/morphdemo/export", json={"project": project}).status_code == 404
     publication = {"project": project, "version": 1, "repository": "a/b", "token": "", "public": False}
     assert "token of your own" in ana.post("/morphdemo/publish-version", json=publication).text
 

@@ -33,17 +33,17 @@ def test_the_whole_loop(start_app, visit):
     word(page, 1).click()
     enter(page, "l", "neniño")
     enter(page, "f", "noun Tone=High")
-    expect(word(page, 1)).to_have_class(re.compile("corrected"))
+    expect(word(page, 1)).to_have_attribute("data-state", "corrected")
     for done in range(1, 7):
         page.keyboard.press("a")
-        expect(page.locator("#grid .counter")).to_contain_text(f"{done} of 100")
+        expect(page.locator("#annotate .counter")).to_contain_text(f"{done} of 6")
         pages.settle(page)
 
     app.kill()
     app.start()
     page = visit(app)
     pages.tab(page, "Annotate")
-    expect(page.locator("#grid .counter")).to_contain_text("6 of 100")
+    expect(page.locator("#annotate .counter")).to_contain_text("6 of 6")
     expect(word(page, 1)).to_contain_text("Tone=High")
     sentences = conllu.parse(pages.exported(page))
     assert len(sentences) == 6
@@ -109,10 +109,10 @@ def test_suggestions_refresh_in_the_background(start_app, visit):
     pages.start_project(page, "Galician", GALICIAN, "Portuguese")
     for done in range(1, 4):
         page.keyboard.press("a")
-        expect(page.locator("#grid .counter")).to_contain_text(f"{done} of 100")
+        expect(page.locator("#annotate .counter")).to_contain_text(f"{done} of 6")
         pages.settle(page)
-    before = page.locator("#grid .words").inner_text()
+    before = page.locator("#grid .interlinear").inner_text()
     wait_until(lambda: list(app.folder.glob("projects/*/models/draft-*")))
-    assert page.locator("#grid .words").inner_text() == before
+    assert page.locator("#grid .interlinear").inner_text() == before
     page.keyboard.press("n")
     expect(page.locator("#grid .source")).to_contain_text("latest corrections")

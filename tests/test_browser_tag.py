@@ -116,4 +116,4 @@ def test_users_text_stays_text(page):
 def test_a_language_with_no_tagger_gets_an_offer(page):
     pages.tag(page, "Eg tosi føroyskt.", "Faroese")
     page.get_by_role("button", name="Start a project for Faroese").click()
-    expect(page.locator("#new-language input")).to_have_value("Faroese")
+    expect(page.locator("#start [name=language]")).to_have_value("Faroese")

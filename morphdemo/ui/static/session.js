@@ -101,6 +101,16 @@ export function onShown(root, listener) {
   }).observe(root);
 }
 
+/**
+ * Choose a project that may be new, and show it in Annotate.
+ * @param {string} id
+ * @param {{view?: string, notice?: string}} [wanted]
+ */
+export async function openProject(id, wanted = { view: "sentences" }) {
+  await refreshProjects(id);
+  openTab("annotate", wanted);
+}
+
 /** Open the form that starts a project. @param {{language?: string, text?: string, relative?: string}} known */
 export const startProject = (known = {}) => openTab("annotate", { start: known });
 

@@ -1,0 +1,453 @@
+// The annotation grid: one sentence between its neighbours, with the editor of the word in hand beside it.
+
+import { drawWord, interlinear } from "../interlinear.js";
+import * as outbox from "../outbox.js";
+import { button, fill, h, linkButton, messageOf, post, RequestError, select } from "../page.js";
+import { recall, remember } from "../storage.js";
+import { commandFor, toolbar } from "./commands.js";
+import { complete } from "./completions.js";
+import { spellingEditor, WordEditor } from "./editor.js";
+import { Inventory } from "./inventory.js";
+import { drafted, fieldRow, focusKey, hasDraft, palette, redraw, saveDraft, textInput } from "./typing.js";
+import { cardOf, guesses, isFinished, lacking, needsLook, same, shown } from "./words.js";
+import { Worksheet } from "./worksheet.js";
+
+/** @typedef {import("./words.js").Word} Word */
+/** @typedef {{key?: string, number?: number, next?: boolean}} Destination */
+
+const ORDERS = [
+  ["useful", "Most useful next"],
+  ["text", "In text order"],
+  ["flagged", "Flagged ones"],
+  ["skipped", "Skipped and left out"],
+];
+/** @type {Record<string, string>} */
+const NONE_WAITING = {
+  flagged: "No other sentence is flagged.",
+  skipped: "No other sentence is skipped or left out.",
+};
+const LACKS = { tag: "a part of speech", lemma: "a lemma", gloss: "a meaning", morphemes: "a gloss for each morpheme" };
+const RETRY_MS = 1000;
+
+/** One project's grid. It keeps its place while the project's other views are shown. */
+export class Grid {
+  /** @type {Worksheet | undefined} */
+  sheet;
+  /** @type {WordEditor | undefined} */
+  editor;
+  place = 0;
+  /** Keys are dropped while a sentence loads: they would accept words that nobody has seen. */
+  busy = false;
+  /** The sentences that Previous goes back to. @type {string[]} */
+  #visited = [];
+  #loads = 0;
+  #inventory = new Inventory({});
+  #letters = palette([]);
+  /** @type {HTMLElement} */
+  words = h("div");
+  #page = h("div.page");
+  #notes = h("div.notes");
+  #panel = h("div.editor", { role: "group", "aria-label": "The chosen word" });
+  #heading = h("span.heading.hint");
+  #toolbar = h("div.bar.toolbar");
+  #number = h("input.number", { type: "number", min: 1, "aria-label": "Sentence number" });
+  #order = select(ORDERS, recall("order"), { "aria-label": "Order" });
+
+  /** @param {import("./project.js").Context} context */
+  constructor(context) {
+    this.context = context;
+    this.#number.addEventListener("change", () => this.go({ number: Number(this.#number.value) }));
+    this.#order.addEventListener("change", () => this.#changeOrder());
+    const navigation = h(
+      "div.bar.navigation",
+      {},
+      button("‹ Previous", () => this.previous()),
+      this.#number,
+      button("Next ›", () => this.next(), "Open the next sentence without accepting this one"),
+      this.#order,
+      this.#heading,
+    );
+    const left = h("div.reading", {}, navigation, this.#page, this.#notes);
+    this.element = h("div", { id: "grid" }, left, this.#panel, this.#toolbar);
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    // After a click, the keys work on the word again.
+    this.#panel.addEventListener("click", (event) => {
+      const isChip = event.target instanceof Element && event.target.matches(".chip:not([aria-haspopup])");
+      if (isChip && event.detail) this.leave();
+    });
+  }
+
+  get word() {
+    return /** @type {Worksheet} */ (this.sheet).words[this.place];
+  }
+
+  /**
+   * Show a sentence, or else the one last seen, as it is now.
+   * @param {string} [key]
+   * @param {number} [place]
+   */
+  async open(key, place) {
+    const { project } = this.context;
+    const inventory = post("inventory", { project }).then(({ features, letters }) => {
+      this.#inventory = new Inventory(features);
+      this.#letters = palette(letters);
+    });
+    const wanted = key ?? this.sheet?.sentence.key ?? recall(`at ${project}`);
+    await this.go({ key: wanted }, key || !this.sheet ? place : this.place, inventory);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    this.#letters.onKey(event);
+    const command = this.sheet && commandFor(event, this);
+    if (!command) return;
+    event.preventDefault();
+    if (!(event.repeat && command.once)) this.run(command, event.key);
+  }
+
+  /**
+   * @param {import("./commands.js").Command} command
+   * @param {string} [key]
+   */
+  run(command, key = "") {
+    if (this.busy || !this.sheet || !saveDraft()) return;
+    this.context.say("");
+    this.leave();
+    command.act(this, this.sheet, key);
+  }
+
+  leave() {
+    /** @type {HTMLElement | undefined} */ (this.words.children[this.place])?.focus();
+  }
+
+  /** @param {string[]} keys the first of these controls that is shown gets the focus */
+  edit(...keys) {
+    if (!keys.some((key) => focusKey(this.element, key))) {
+      this.context.say("This project does not annotate that tier. You can add it in Settings.");
+    }
+  }
+
+  editGlosses() {
+    const gap = shown(this.word).morphemes.findIndex(([, gloss]) => !gloss);
+    this.edit(`Gloss ${Math.max(gap, 0) + 1}`, "Meaning");
+  }
+
+  editSpelling() {
+    const spelling = /** @type {Worksheet} */ (this.sheet).spelling(this.word);
+    const respell = (/** @type {string} */ value) => this.restructure("respell", { value });
+    this.#fillPanel(spellingEditor(spelling, respell, () => this.select(this.place)));
+    this.edit("Spelling");
+  }
+
+  /** @param {import("../page.js").Content} content */
+  #fillPanel(content) {
+    const { word } = this;
+    const open = guesses(word, this.sheet?.tiers ?? []).length > 0 || !isFinished(word);
+    const state = h(`span.hint.${open ? "" : "done"}`, {}, open ? "not reviewed yet" : "✓ reviewed");
+    const heading = h("div.bar", {}, h("h2.language", {}, h("bdi", {}, word.form)), state);
+    redraw(this.#panel, heading, content, this.#letters.element);
+  }
+
+  /** Draw the words that have changed, and the editor. */
+  draw(keepEditor = false) {
+    const { sheet, editor } = this;
+    if (!sheet || !editor) return;
+    const { layout } = sheet;
+    for (const [i, word] of sheet.words.entries()) {
+      const column = /** @type {HTMLElement & {drawn?: string}} */ (this.words.children[i]);
+      const card = cardOf(word, sheet.tiers);
+      const drawn = JSON.stringify([card, layout]);
+      if (column.drawn !== drawn) drawWord(Object.assign(column, { drawn }), card, layout);
+      column.classList.toggle("current", i === this.place);
+      column.tabIndex = i === this.place ? 0 : -1;
+    }
+    if (!keepEditor) this.#fillPanel(editor.draw());
+  }
+
+  drawToolbar() {
+    redraw(this.#toolbar, this.sheet && toolbar(this, this.sheet));
+  }
+
+  /** @param {number} place */
+  select(place, focus = true) {
+    const { sheet } = this;
+    if (!sheet || !saveDraft()) return;
+    this.place = Math.max(0, Math.min(place, sheet.words.length - 1));
+    if (focus) this.#panel.replaceChildren(); // or the focus would be given back to the control that had it
+    this.editor = new WordEditor(this.word, this.#bench(sheet, this.word));
+    this.draw();
+    if (focus) this.leave();
+  }
+
+  /**
+   * @param {Worksheet} sheet
+   * @param {Word} word
+   * @returns {import("./editor.js").Bench}
+   */
+  #bench(sheet, word) {
+    const { project } = this.context;
+    return {
+      element: this.#panel,
+      tiers: sheet.tiers,
+      inventory: this.#inventory,
+      set: (values) => {
+        sheet.set(word, values);
+        if (values.tag) this.#inventory.learn(values.tag);
+        if (values.morphemes) this.#learnMorphemes(sheet);
+        this.context.say("");
+        this.draw();
+      },
+      complete: (tier, text) => complete(project, tier, text),
+      redraw: () => this.draw(),
+      leave: () => {
+        this.leave();
+        this.draw();
+      },
+      glossNextWord: () => {
+        const next = sheet.words.findIndex((other, i) => i > this.place && other.needs.includes("morphemes"));
+        this.select(next < 0 ? this.place : next);
+        if (next >= 0) this.edit("Morphemes");
+      },
+    };
+  }
+
+  /** A correction serves the rest of its own sentence too. @param {Worksheet} sheet */
+  async #learnMorphemes(sheet) {
+    await outbox.flush();
+    const question = { project: sheet.project, key: sheet.sentence.key, order: "text" };
+    const answer = await post("sentence", question).catch(() => null);
+    if (sheet !== this.sheet || !answer?.sentence) return;
+    const isFree = (/** @type {Word} */ word) => word.id !== this.word.id || !hasDraft();
+    const before = shown(this.word);
+    sheet.takeMorphemeGuesses(answer.sentence.words.filter(isFree));
+    this.draw(same(before, shown(this.word)));
+  }
+
+  /** @param {Worksheet} sheet */
+  #drawSheet(sheet) {
+    const { sentence, tiers } = sheet;
+    this.words = interlinear(
+      sheet.words.map((word) => cardOf(word, tiers)),
+      sheet.layout,
+    );
+    for (const [i, column] of [...this.words.children].entries())
+      column.addEventListener("click", () => this.select(i));
+    /** @param {import("./worksheet.js").Neighbour | null} other */
+    const neighbour = (other) =>
+      other && h("button.neighbour.language", { dir: "auto", onclick: () => this.go({ key: other.key }) }, other.text);
+    const text = h("p.text.language", { dir: this.words.dir }, sentence.text);
+    fill(
+      this.#page,
+      neighbour(sentence.previous),
+      h("div.sentence", {}, text, this.words),
+      neighbour(sentence.following),
+    );
+    this.#page.scrollTop = 0;
+
+    /**
+     * @param {string} name
+     * @param {() => string} read
+     * @param {(text: string) => void} write
+     */
+    const note = (name, read, write) => {
+      const input = textInput(name, read());
+      const save = () => {
+        write(input.value.trim());
+        return true;
+      };
+      const leave = () => {
+        input.value = read();
+        this.leave();
+      };
+      return drafted(fieldRow(name, input), save, leave);
+    };
+    const source = sentence.model
+      ? `Suggestions in italics come from ${sentence.model}.`
+      : "Suggestions begin once you have reviewed a few sentences.";
+    const others = sentence.left_out_by.length > 0 && ` Left out by ${sentence.left_out_by.join(", ")}.`;
+    fill(
+      this.#notes,
+      note(
+        "Translation",
+        () => sentence.translation,
+        (text) => sheet.translate(text),
+      ),
+      note(
+        "Comment",
+        () => sentence.flags.comment,
+        (text) => sheet.flag("comment", text),
+      ),
+      h("p.hint.source", {}, source, others),
+    );
+    const { title, number, speaker } = sentence.source;
+    fill(this.#heading, h("bdi", {}, title), ` · sentence ${number}`, speaker && [" · ", h("bdi", {}, speaker)]);
+    this.#number.value = String(sentence.number);
+    this.drawToolbar();
+  }
+
+  /**
+   * Ask until the server answers, so that the page goes on by itself when the network is back.
+   * @param {Destination} destination
+   * @param {() => boolean} isWanted
+   */
+  async #fetch(destination, isWanted) {
+    const { project, say } = this.context;
+    const question = { project, order: this.#order.value, key: this.sheet?.sentence.key, ...destination };
+    await outbox.flush();
+    for (let attempt = 0; isWanted(); attempt++) {
+      try {
+        const answer = await post("sentence", question);
+        if (attempt) say("");
+        return answer;
+      } catch (error) {
+        if (!(error instanceof RequestError) || error.status) throw error;
+        say(`${error.message} Trying again…`);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+  }
+
+  /**
+   * @param {Destination} destination
+   * @param {number} [place] by default, the first word that is not finished
+   * @param {Promise<unknown>} [alongside] another request that the sentence must wait for
+   */
+  async go(destination, place, alongside) {
+    if (!saveDraft()) return;
+    const load = ++this.#loads;
+    const isWanted = () => load === this.#loads;
+    this.busy = true;
+    this.element.setAttribute("aria-busy", "true");
+    try {
+      const [answer] = await Promise.all([this.#fetch(destination, isWanted), alongside]);
+      if (!isWanted()) return;
+      this.context.progress(answer.progress);
+      if (answer.sentence) this.#show(answer.sentence, place);
+      else if (!this.sheet && answer.progress.total && !destination.number) await this.go({ number: 1 }, place);
+      else this.#explainNone(destination, answer.progress);
+    } catch (error) {
+      this.context.say(messageOf(error));
+    }
+    if (!isWanted()) return;
+    this.busy = false;
+    this.element.removeAttribute("aria-busy");
+  }
+
+  /**
+   * @param {import("./worksheet.js").Sentence} sentence
+   * @param {number} [place]
+   */
+  #show(sentence, place) {
+    saveDraft();
+    const earlier = this.sheet?.sentence.key;
+    if (earlier && earlier !== sentence.key) this.#visited.push(earlier);
+    const focused = document.activeElement;
+    const isChoosing = focused instanceof HTMLSelectElement; // the arrow keys may go on through its list
+    this.sheet = new Worksheet(this.context.project, sentence);
+    this.#inventory.hasModel = Boolean(sentence.model);
+    remember(`at ${this.context.project}`, sentence.key);
+    this.#drawSheet(this.sheet);
+    this.element.classList.remove("empty");
+    this.select(place ?? sentence.words.findIndex((word) => !isFinished(word)), !isChoosing);
+  }
+
+  /**
+   * @param {Destination} destination
+   * @param {import("./project.js").Progress} progress
+   */
+  #explainNone(destination, progress) {
+    const { say, show } = this.context;
+    const addText = linkButton("Add a text", () => show("texts"));
+    if (!progress.total) {
+      this.sheet = undefined;
+      this.element.classList.add("empty");
+      fill(this.#page, h("p.notice", {}, "This project has no sentences yet. ", addText));
+    } else if (destination.number !== undefined) {
+      this.#number.value = String(this.sheet?.sentence.number);
+      say(`There is no such sentence. The project has ${progress.total.toLocaleString("en")}.`);
+    } else {
+      const onward = linkButton("see what to do next", () => show("overview"));
+      say(NONE_WAITING[this.#order.value] ?? ["No other sentence is waiting. ", addText, ", or ", onward, "."]);
+    }
+  }
+
+  #changeOrder() {
+    const order = this.#order.value;
+    this.context.say("");
+    if (order in NONE_WAITING) this.next();
+    else remember("order", order);
+  }
+
+  next() {
+    return this.go({ next: true });
+  }
+
+  /** The sentence seen before this one, or else the one before it in the text. */
+  async previous() {
+    const key = this.#visited.pop() ?? this.sheet?.sentence.previous?.key;
+    const stillVisited = [...this.#visited];
+    if (!key) return this.context.say("This is the first sentence of its text.");
+    await this.go({ key });
+    this.#visited = stillVisited;
+  }
+
+  reload() {
+    return this.go({}, this.place);
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} [details]
+   */
+  restructure(type, details = {}) {
+    const word = type === "join" ? {} : { word: this.word.id };
+    this.sheet?.send({ type, ...word, ...details }, `the change at “${this.word.form}”`);
+    this.reload();
+  }
+
+  /** Go to what the word lacks. False if it lacks nothing. */
+  #askForLacking(type = true) {
+    const tier = lacking(this.word);
+    if (!tier) return false;
+    this.context.say(`“${this.word.form}” needs ${LACKS[tier]} first.`);
+    if (!type) return true;
+    if (tier !== "morphemes") this.edit({ tag: "Quick edit", lemma: "Lemma", gloss: "Meaning" }[tier]);
+    else if (shown(this.word).morphemes.length > 1) this.editGlosses();
+    else this.edit("Morphemes");
+    return true;
+  }
+
+  /** @param {Worksheet} sheet */
+  acceptWord(sheet) {
+    const isSettled = () => sheet.finished && sheet.words.every((word) => !guesses(word, sheet.tiers).length);
+    if (isSettled() && this.place === sheet.words.length - 1) return this.acceptSentence(sheet);
+    if (this.#askForLacking()) return;
+    sheet.accept([this.word]);
+    this.select(this.place + 1);
+    if (isSettled()) this.context.say("Every word is reviewed. Accept the sentence to open the next.");
+  }
+
+  /** @param {Worksheet} sheet */
+  acceptSentence(sheet) {
+    sheet.accept(sheet.words);
+    this.select(sheet.finished ? this.place : sheet.words.findIndex((word) => !isFinished(word)));
+    if (sheet.finished) this.next();
+    else this.#askForLacking(false);
+  }
+
+  /** @param {Worksheet} sheet */
+  nextDoubtful({ words }) {
+    const onward = words.map((_, i) => (this.place + 1 + i) % words.length);
+    const place = onward.find((other) => needsLook(words[other]));
+    if (place === undefined) this.context.say("No doubtful word is left in this sentence.");
+    else this.select(place);
+  }
+
+  /** @param {boolean} redo */
+  async stepHistory(redo) {
+    this.busy = true;
+    const step = await this.context.stepHistory(redo);
+    const isElsewhere = step?.kind === "sentence" && step.key !== this.sheet?.sentence.key;
+    await (isElsewhere ? this.go({ key: step.key }) : this.reload());
+  }
+}
