@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from textwrap import shorten
+from textwrap import wrap
 
 from annotate.tiers import Tier, Word
 from morphdemo.core.sentences import NOTE, Sentence
@@ -40,7 +40,8 @@ class Draft(Sentence):
     @property
     def opening(self) -> str:
         """Enough of the text to name the sentence by."""
-        return shorten(self.text, _OPENING_LETTERS, placeholder="…")
+        first, *rest = wrap(self.text, _OPENING_LETTERS) or [""]
+        return first + "…" * bool(rest)
 
     def copy(self) -> "Draft":
         return replace(self, rows=[replace(row) for row in self.rows], comments=list(self.comments))

@@ -38,6 +38,20 @@ def new_key() -> str:
     return uuid.uuid4().hex[:16]
 
 
+@contextmanager
+def _scratch(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Claim a folder against other processes, and remove it afterwards."""
+    lock = FileLock(folder.with_name(f"{folder.name}.lock"))
+    lock.acquire(blocking=wait)
+    try:
+        yield
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        lock.release()
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+
+
 @dataclass(frozen=True)
 class Project:
     """A folder with a project's file and its models."""
@@ -95,15 +109,11 @@ class Workspace:
                 projects[project] = Settings(name=f"{project.id}: {error}")
         return dict(sorted(projects.items(), key=lambda item: item[1].name.casefold()))
 
-    def _building_lock(self) -> FileLock:
-        return FileLock(self.folder / "building.lock")
-
     def _clear_abandoned(self) -> None:
-        """Remove what a killed import has left. One that is still running holds the lock."""
-        if abandoned := list(self._projects.glob(f"{_UNFINISHED}*")):
-            with suppress(Timeout, OSError), self._building_lock().acquire(blocking=False):
-                for folder in abandoned:
-                    shutil.rmtree(folder, ignore_errors=True)
+        """Remove what a killed import has left. One that is still running holds its lock."""
+        for folder in self._projects.glob(f"{_UNFINISHED}*/"):
+            with suppress(Timeout, OSError), _scratch(folder, wait=False):
+                pass
 
     @contextmanager
     def building(self, id_: str | None = None) -> Iterator[Project]:
@@ -112,16 +122,13 @@ class Workspace:
         project = Project(unfinished / (id_ or new_key()))
         try:
             self._projects.mkdir(parents=True, exist_ok=True)
-            self._clear_abandoned()
-            with self._building_lock():
+            with _scratch(unfinished):
                 project.folder.mkdir(parents=True)
                 store.create(project.folder / _FILE)
                 yield project
                 project.folder.rename(self._projects / project.id)
         except (OSError, sqlite3.OperationalError) as error:
             raise NotSaved(f"The project could not be saved: {getattr(error, 'strerror', None) or error}.") from error
-        finally:
-            shutil.rmtree(unfinished, ignore_errors=True)
 
     def unused_name(self, name: str) -> str:
         taken = {settings.name for settings in self.projects().values()}

@@ -252,10 +252,10 @@ with Workspace(pathlib.Path({str(workspace.folder)!r})).starting("gl"):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT) as process:
         process.stdout.readline()
         assert workspace.projects() == {}
-        assert len(list(workspace.folder.glob("projects/*"))) == 1  # it is still at work
+        assert len(list(workspace.folder.glob("projects/*/"))) == 1  # it is still at work
         process.kill()
     assert workspace.projects() == {}
-    assert list(workspace.folder.glob("projects/*")) == []
+    assert [path.name for path in workspace.folder.rglob("*")] == ["projects"]
 
 
 def test_the_project_commands(tmp_path, capfdbinary):
