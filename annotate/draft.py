@@ -12,6 +12,11 @@ NewKey = Callable[[], int]
 _OPENING_LETTERS = 40
 
 
+def text_start(text_id: int) -> str:
+    """Sorts before the positions of the text's sentences, and after those of earlier texts."""
+    return f"{text_id:012}"
+
+
 @dataclass(slots=True)
 class Draft(Sentence):
     """A sentence whose words have keys and reviews, with its place in a text and one person's marks on it."""
@@ -31,7 +36,7 @@ class Draft(Sentence):
     @property
     def position(self) -> str:
         """Sorts the sentences of all texts."""
-        return f"{self.text_id:012}{self.order}"
+        return text_start(self.text_id) + self.order
 
     @property
     def note(self) -> str:

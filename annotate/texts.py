@@ -52,16 +52,19 @@ def _tiers_for(sentences: Sequence[Sentence]) -> tuple[Tier, ...]:
     return LABEL
 
 
+def _has_begun(db: Store) -> bool:
+    return bool(db.sentences.to_learn_from(Tier, 1))
+
+
 def add(db: Store, text: Text, source: int | None = None, keep_labels: bool = True) -> int:
     """Add a text after the others, and return its id. Its analyses count as reviewed, unless marked as guesses."""
     if not text.sentences:
         raise UserError("There are no sentences in that text.")
-    earlier = db.texts()
-    if not earlier and db.settings().tiers == LABEL:
-        db.configure(tiers=_tiers_for(text.sentences))
+    if db.settings().tiers == LABEL and (tiers := _tiers_for(text.sentences)) != LABEL and not _has_begun(db):
+        db.configure(tiers=tiers)
     keys = iter(db.new_keys(1 + sum(1 + len(sentence.rows) for sentence in text.sentences)))
     text_id = next(keys)
-    title = checked_name(text.title.strip()[: limits.NAME_LETTERS] or f"Text {len(earlier) + 1}")
+    title = checked_name(text.title.strip()[: limits.NAME_LETTERS] or f"Text {db.count(TEXT) + 1}")
     db.put(TEXT, str(text_id), EVERYONE, TextRecord(title, source, text.recording, text.writing_system))
     for sentence, order in zip(text.sentences, generate_n_keys_between(None, None, len(text.sentences)), strict=True):
         rows = [Word.of(row, next(keys) if row.id.isdigit() else 0) for row in sentence.rows]

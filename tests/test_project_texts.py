@@ -159,6 +159,7 @@ def test_pasted_text_and_files_all_come_in_or_none_does(project, workspace):
         importing.start(workspace, Library.of(), "Other", uploads=[*uploads, broken])
     assert [path.name for path in workspace.folder.glob("projects/*")] == [project.id]
     assert str(importing.add(desk_of(project), uploads)) == "Added 4 sentences in 2 texts."
+    assert project.settings().tiers == (Tier.MORPHEMES,)
     with project.reading() as db:
         assert [(text.title, text.total) for text in texts.summaries(db, "ana")][1:] == [("Un texto.", 1), ("story", 3)]
 

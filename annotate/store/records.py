@@ -63,7 +63,7 @@ class Store:
         self._edit = 0  # the undoable step under way, if there is one
         self._indexer = Indexer(db)
         self._stamped: set[str] = set()
-        self._removed_texts: set[int] | None = None
+        self._removed: dict[int, bool] = {}  # by text
         self.sentences = SentenceIndex(db)
         self.words = WordIndex(db)
 
@@ -143,9 +143,10 @@ class Store:
         return draft
 
     def _is_removed(self, draft: Draft) -> bool:
-        if self._removed_texts is None:
-            self._removed_texts = {text_id for text_id, text in self.texts().items() if text.removed}
-        return draft.text_id in self._removed_texts
+        if draft.text_id not in self._removed:
+            text = self.get(TEXT, str(draft.text_id))
+            self._removed[draft.text_id] = bool(text and text.removed)
+        return self._removed[draft.text_id]
 
     def add_source(self, source: SourceFile) -> int:
         key = self.new_key()
@@ -200,14 +201,14 @@ class Store:
             shown = record if isinstance(record, Draft) and not self._is_removed(record) else None
             self._indexer.update(key, author, shown, self._edit)
         elif isinstance(record, TextRecord):
-            self._removed_texts = None
+            self._removed[int(key)] = record.removed
             self._index_text(int(key), record)
 
     def _index_text(self, text_id: int, text: TextRecord) -> None:
         """Take a text out of the index, or put it back."""
         if text.removed:
             self._indexer.remove_text(text_id)
-        elif self._edit and not self.sentences.keys(text_id):
+        elif self._edit and not self.sentences.keys(text_id, most=1):
             sql = "SELECT key, author, value FROM records WHERE kind = ? AND json_extract(value, '$.text_id') = ?"
             for key, author, stored in self._db.execute(sql, (SENTENCE.name, text_id)):
                 self._indexer.update(key, author, SENTENCE.load(stored), 0)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from annotate.draft import text_start
 from annotate.store.indexing import bits
 from annotate.tiers import Tier
 from morphdemo.core.spelling import word_key
@@ -54,13 +55,10 @@ class SentenceIndex:
 
     def keys(self, text_id: int | None = None, start: int = 0, most: int = -1) -> list[str]:
         """The sentences of a text, or of all texts, in order."""
-        return self._keys(
-            """SELECT key FROM sentences WHERE author = '' AND (:text IS NULL OR text = :text)
-               ORDER BY position LIMIT :most OFFSET :start""",
-            text=text_id,
-            start=start,
-            most=most,
-        )
+        first, last = ("", "~") if text_id is None else (text_start(text_id), text_start(text_id + 1))
+        sql = """SELECT key FROM sentences WHERE author = '' AND position BETWEEN :first AND :last
+                 ORDER BY position LIMIT :most OFFSET :start"""
+        return self._keys(sql, first=first, last=last, start=start, most=most)
 
     def position(self, key: str | None) -> str | None:
         return next(iter(self._keys("SELECT position FROM sentences WHERE key = :key AND author = ''", key=key)), None)
