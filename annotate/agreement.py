@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from annotate import wording
 from annotate.combining import Combined, combined
 from annotate.store import EVERYONE, SETTLEMENT, Conflict, Store
 from annotate.store.kinds import Settlement, settlement_key
@@ -38,9 +39,21 @@ class Dispute:
 
 
 @dataclass(frozen=True)
+class Division:
+    """A stretch that someone has divided into other words and annotated so. Their work there cannot be compared."""
+
+    sentence: str
+    place: int
+    forms: list[str]
+    person: str
+    theirs: list[str]
+
+
+@dataclass(frozen=True)
 class Report:
     features: list[FeatureAgreement]
     disputes: list[Dispute]
+    divisions: list[Division]
 
 
 def training_drafts(db: Store, most: int, tier: Tier = Tier.TAG) -> Iterator[Sentence]:
@@ -88,6 +101,16 @@ def _disputes(sentence: Combined) -> Iterator[Dispute]:
             yield Dispute(sentence.key, word.key, place, sentence.draft.forms, tiers, dict(sorted(opinions.items())))
 
 
+def _divisions(sentence: Combined) -> Iterator[Division]:
+    draft = sentence.draft
+    for person, version in sorted(sentence.versions.items()):
+        for difference in wording.differences(version, draft):
+            if any(word.own for word in wording.lost_words(version, difference)):
+                place = draft.place_of(difference.new[0].keys[0]) or 0
+                theirs = [form for token in difference.old for form in token.forms]
+                yield Division(sentence.key, place, draft.forms, person, theirs)
+
+
 def shared_sentences(db: Store, viewer: str) -> Iterator[Combined]:
     return combined(db, viewer, keys=db.sentences.shared())
 
@@ -96,14 +119,16 @@ def report(sentences: Iterable[Combined]) -> Report:
     """Agreement on each feature over all pairs of people, and the unsettled words."""
     pairs: dict[str, list[Pair]] = {}
     disputes: list[Dispute] = []
+    divisions: list[Division] = []
     for sentence in sentences:
         disputes += _disputes(sentence)
+        divisions += _divisions(sentence)
         for (_, tier), opinions in sentence.opinions.items():
             for first, second in combinations([_features(opinions[person], tier) for person in sorted(opinions)], 2):
                 for name in first | second:
                     pairs.setdefault(name, []).append((first.get(name, BLANK), second.get(name, BLANK)))
     features = [FeatureAgreement(name, len(both), _share_alike(both), kappa(both)) for name, both in pairs.items()]
-    return Report(features, disputes)
+    return Report(features, disputes, divisions)
 
 
 def settle(db: Store, author: str, key: str, word: int, chosen: Values) -> None:

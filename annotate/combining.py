@@ -8,7 +8,7 @@ from annotate.draft import Draft
 from annotate.store import EVERYONE, SETTLEMENT, Store
 from annotate.store.kinds import Settlement, settlement_key
 from annotate.store.records import Versions
-from annotate.tiers import NOTHING, Tier, Values, Word
+from annotate.tiers import NOTHING, Tier, Values, Word, put_values
 from morphdemo.core.sentences import NOTE
 
 Opinions = dict[str, Values]  # on one tier of a word, by person
@@ -20,8 +20,17 @@ class Combined:
 
     key: str
     draft: Draft
+    versions: Versions = field(default_factory=dict)  # only where two or more people have one
     opinions: dict[tuple[int, Tier], Opinions] = field(default_factory=dict)  # by word, where two or more have one
     disputes: dict[int, list[Tier]] = field(default_factory=dict)  # unsettled, by word
+
+    def keep_imported(self) -> None:
+        """Where a dispute has left a tier blank, put back what the text came with."""
+        if self.disputes:
+            added = {word.key: word.values for word in self.versions[EVERYONE].words}
+            for word in self.draft.words:
+                blank = [tier for tier in self.disputes.get(word.key, ()) if tier not in word.reviewed]
+                put_values(word, added.get(word.key, NOTHING), blank)
 
 
 def _opinions(tier: Tier, added: Word | None, words: Mapping[str, Word]) -> Opinions:
@@ -55,7 +64,7 @@ def _merge_comments(draft: Draft, added: Draft, versions: Sequence[Draft]) -> No
 
 
 def combine(key: str, versions: Versions, settlements: Mapping[str, Settlement], viewer: str) -> Combined:
-    """The versions are used up: one of them becomes the result."""
+    """Where one person at most has a version, the result is that very one."""
     added = versions[EVERYONE]
     people = {person: draft for person, draft in versions.items() if person != EVERYONE}
     if len(people) < 2:
@@ -64,7 +73,7 @@ def combine(key: str, versions: Versions, settlements: Mapping[str, Settlement],
         people, key=lambda name: (name != viewer, -sum(len(word.own) for word in people[name].words), name)
     )
     ranked = [people[person] for person in ranking]
-    result = Combined(key, _merge_wording(added, ranked).copy())
+    result = Combined(key, _merge_wording(added, ranked).copy(), versions)
     _merge_comments(result.draft, added, ranked)
     result.draft.left_out = any(draft.left_out for draft in ranked)
     words_of = {person: {word.key: word for word in draft.words} for person, draft in versions.items()}

@@ -147,7 +147,10 @@ def own_file(desk: Desk, file_id: int, choices: Choices = _DEFAULTS) -> bytes:
             key for text_id, text in db.texts().items() if text.source == file_id for key in db.sentences.keys(text_id)
         ]
         sentences = combined(db, desk.author, choices.only_mine, keys)
-    present = [sentence.draft for sentence in sentences]
+    present = []
+    for sentence in sentences:
+        sentence.keep_imported()  # a dispute must not erase anything from the user's own file
+        present.append(sentence.draft)
     if choices.unreviewed == Unreviewed.SUGGEST:
         _fill_in(desk, present)
     for draft in present:

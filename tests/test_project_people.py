@@ -104,6 +104,16 @@ def test_words_that_two_people_divide_alike_are_compared(project):
     assert [dispute.forms[dispute.place] for dispute in report(project).disputes] == ["o"]
 
 
+def test_words_that_two_people_have_annotated_in_different_divisions_are_listed(project):
+    label(project, 1, 1, NOUN, "ana")
+    edit(project, 1, "bea", 1, type="respell", value="ao = a o")
+    assert report(project).divisions == []
+    label(project, 1, 2, VERB, "bea")
+    for viewer, expected in (("ana", ("ao", "bea", ["a", "o"])), ("bea", ("a", "ana", ["ao"]))):
+        (division,) = report(project, viewer).divisions
+        assert (division.forms[division.place], division.person, division.theirs) == expected
+
+
 def test_accepting_an_imported_label_is_an_opinion_and_leaving_it_is_not(imported):
     label(imported, 1, 0, VERB, "ana")
     label(imported, 1, 1, VERB, "bea")

@@ -192,6 +192,14 @@ def test_a_linguists_own_file_goes_back_with_corrections(workspace, name):
     assert analyses(returned) == [ANALYSES[0], [("Miran", "mir-an", "bird-NOM"), ANALYSES[1][1]], ANALYSES[2]]
 
 
+def test_a_dispute_erases_nothing_from_a_linguists_own_file(workspace):
+    project, _ = importing.start(workspace, Library.of(), "Toyish", uploads=[importing.Upload(GLOSSED["toolbox"])])
+    for person in ("ana", "bea"):
+        label(project, 2, 0, morphemes("miran", person), person)
+    desk = desk_of(project, "carla")
+    assert exporting.own_file(desk, exporting.own_files(desk)[0].id) == GLOSSED["toolbox"].data
+
+
 def test_a_files_own_guesses_are_unreviewed_but_go_back_into_it(workspace):
     flex = GLOSSED["flextext"]
     source = Source(flex.name, flex.data.replace(b"<morphemes>", b'<morphemes analysisStatus="guess">', 2))

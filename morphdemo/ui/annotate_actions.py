@@ -198,7 +198,7 @@ def report_agreement(site: Site, visitor: Visitor, request: InProject) -> Agreem
         sentences = agreement.shared_sentences(db, visitor.author)
         cells = forms.differences(db)
     report = agreement.report(sentences)
-    return Agreement(report.features, report.disputes, cells)
+    return Agreement(report.features, report.disputes, report.divisions, cells)
 
 
 @dataclass(frozen=True)

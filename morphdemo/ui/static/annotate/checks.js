@@ -13,6 +13,7 @@ import { drawValues } from "./words.js";
  * @typedef {object} Agreement
  * @property {{name: string, words: number, agreement: number, kappa: number | null}[]} features
  * @property {Dispute[]} disputes
+ * @property {(import("./search.js").Place & {person: string, theirs: string[]})[]} divisions
  * @property {{lemma: string, cell: string, opinions: Record<string, string[]>}[]} cells
  */
 
@@ -41,7 +42,7 @@ export async function view(context) {
   }
 
   /** @param {Agreement} report */
-  function drawAgreement({ features, disputes, cells }) {
+  function drawAgreement({ features, disputes, divisions, cells }) {
     const scores = features.map((f) => [featureName(f.name), f.words, percent(f.agreement), f.kappa?.toFixed(2)]);
     const words = disputes.map((dispute) => [
       inContext(context, dispute),
@@ -54,9 +55,19 @@ export async function view(context) {
       Object.entries(opinions).map(([person, forms]) => choice(person, forms.join(", "), { lemma, cell, forms })),
     ]);
     const unsettled = [...words, ...tables].slice(0, DISPUTES_SHOWN);
+    const divided = divisions
+      .slice(0, DISPUTES_SHOWN)
+      .map((division) => [
+        inContext(context, division),
+        [h("bdi.strong", {}, division.person), ": ", h("bdi.language", {}, division.theirs.join(" + "))],
+      ]);
     fill(
       agreed,
       unsettled.length > 0 && table([["Unsettled", "Click the one that should count"], ...unsettled]),
+      divided.length > 0 && [
+        table([["Divided into words differently", "Their words"], ...divided]),
+        h("p.hint", {}, "Their labels there are not in your export. Divide the words alike to compare them."),
+      ],
       scores.length
         ? table([["On", "Words", "Agreement", "Cohen’s κ"], ...scores])
         : h("p", {}, "No word has been reviewed by two people yet."),
