@@ -30,11 +30,16 @@ def start_form(page):
     return page.locator("#start")
 
 
+def choose_relative(page, relative):
+    page.get_by_role("combobox", name="Nearest relative").fill(relative[:4])
+    page.locator("#annotate").get_by_role("option", name=relative, exact=True).click()
+
+
 def start_project(page, language, text, relative=None, tiers=None, files=()):
     form = start_form(page)
     form.locator("[name=language]").fill(language)
     if relative:
-        form.get_by_label("Nearest relative").select_option(label=relative)
+        choose_relative(page, relative)
     if tiers:
         form.get_by_label("What to annotate").select_option(label=tiers)
     form.get_by_label("Paste a text").fill(text)

@@ -89,7 +89,7 @@ def test_a_mouse_alone_labels_a_language_with_no_relative(grid):
     expect(message(page)).to_contain_text("“Bala” needs a part of speech")
     press(page, "noun")
     press(page, "plural")
-    press(page, "other… case")
+    press(page, "Another case")
     page.get_by_role("menuitem", name="ergative").click()
     press(page, "Accept word")
     press(page, "verb")

@@ -49,7 +49,7 @@ def test_the_first_screen_leads_to_the_sample_and_its_next_step(start_app, visit
 
 def test_projects_are_chosen_by_keyboard_and_a_reload_keeps_the_place(page):
     pages.start_project(page, "Zulu aa", "Uno. Dous. Tres.", "Portuguese")
-    expect(pages.start_form(page).get_by_label("Nearest relative")).to_have_value("")
+    expect(pages.start_form(page).get_by_role("combobox", name="Nearest relative")).to_have_value("")
     pages.start_project(page, "Zulu ab", "Other text.")
     expect(page.locator("#grid .source")).not_to_contain_text("Portuguese")
     enter(page, "l", "latest")
@@ -155,7 +155,7 @@ def test_many_imported_sentences_are_counted_truly(page):
     page.get_by_label("Morphemes and their glosses").uncheck()
     page.get_by_label("Lemmas").check()
     page.locator("#annotate").get_by_label("Language").fill("Faroese")
-    page.get_by_label("Nearest relative").select_option(label="Icelandic")
+    pages.choose_relative(page, "Icelandic")
     press(page, "Save the settings")
     expect(page.locator("#annotate .counter")).to_have_text("120 of 120 sentences reviewed")
     section(page, "Overview")

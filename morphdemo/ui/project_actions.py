@@ -16,7 +16,6 @@ from morphdemo.ui.actions import Empty, action
 from morphdemo.ui.annotate_actions import InProject
 from morphdemo.ui.site import Site
 
-_JOBS = {"tagger": "Lemmas and features", "glosser": "Morphemes and glosses", "inflector": "Paradigms"}
 _WORD_SHEETS = ("words.xlsx", "words.csv")
 
 
@@ -109,32 +108,20 @@ def add_texts(site: Site, visitor: Visitor, request: AddTexts) -> Opened:
 
 
 @dataclass(frozen=True)
-class Served:
-    """The model that does one of a project's jobs."""
-
-    job: str
-    model: str | None
-    trained_on: int | None  # how many sentences a fine-tuned version has learnt
+class Standing:
+    relative: str | None  # its name
+    trained_on: int  # the most sentences that a version in use has learnt
 
 
-@dataclass(frozen=True)
-class Models:
-    relative: str | None
-    models: list[Served]
-
-
-def _served(desk: Desk, task: str) -> Served:
-    engine = engines.engine(desk.project, desk.settings, desk.library, task, drafts=True)
-    version = engines.own_models(desk.project, desk.settings, task).version
-    learns_sentences = version and TASKS[task].unit == "sentences"
-    trained_on = version.config[task].size if version and learns_sentences else None
-    return Served(_JOBS[task], engine.description if engine else None, trained_on)
-
-
-@action("project-models")
-def project_models(site: Site, visitor: Visitor, request: InProject) -> Models:
+@action("standing")
+def standing(site: Site, visitor: Visitor, request: InProject) -> Standing:
     desk = request.desk(site, visitor)
-    return Models(_relatives(site).get(desk.settings.relative or ""), [_served(desk, task) for task in TASKS])
+    sizes = [
+        version.config[name].size
+        for name, task in TASKS.items()
+        if task.unit == "sentences" and (version := engines.own_models(desk.project, desk.settings, name).version)
+    ]
+    return Standing(_relatives(site).get(desk.settings.relative or ""), max(sizes, default=0))
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ import { play } from "./recording.js";
 const toggle = (flag) => (grid, sheet) => {
   sheet.flag(flag, !sheet.sentence.flags[flag]);
   grid.drawToolbar();
-  if (flag === "skipped" && sheet.sentence.flags.skipped) grid.next();
+  if (flag === "skipped" && sheet.sentence.flags.skipped) grid.finder.next();
 };
 
 /**
@@ -123,8 +123,8 @@ const COMMANDS = {
     flag: "left_out",
     act: toggle("left_out"),
   },
-  next: { keys: ["n"], title: "Open the next sentence without accepting this one", act: (grid) => grid.next() },
-  previous: { keys: ["Backspace"], title: "Go back to the previous sentence", act: (grid) => grid.previous() },
+  next: { keys: ["n"], title: "Open the next sentence without accepting this one", act: (grid) => grid.finder.next() },
+  previous: { keys: ["Backspace"], title: "Go back to the previous sentence", act: (grid) => grid.finder.previous() },
   before: {
     keys: ["PageUp"],
     title: "Open the sentence before it in the text",

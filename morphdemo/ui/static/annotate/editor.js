@@ -15,7 +15,7 @@ import { BLANK, drawTag, drawValues, same, shown } from "./words.js";
  * @property {import("./words.js").Tier[]} tiers
  * @property {import("./inventory.js").Inventory} inventory
  * @property {(values: Partial<Values>) => void} set review some tiers of the word
- * @property {(tier: string, text: string) => Promise<import("./typing.js").Completion[]>} complete
+ * @property {(tier: string, text: string, form?: string) => Promise<import("./typing.js").Completion[]>} complete
  * @property {() => void} redraw
  * @property {() => void} leave give the keys back to the word
  * @property {() => void} glossNextWord
@@ -29,6 +29,8 @@ export const SPELLING_HELP = "Fix a typo. “a b” splits the word; “do = de 
 export class WordEditor {
   /** Whether Quick edit reads its first item as a part of speech. */
   posFirst = false;
+  /** @type {number | undefined} */
+  #readingRows;
 
   /**
    * @param {import("./words.js").Word} word
@@ -75,7 +77,10 @@ export class WordEditor {
       const chance = h("small", {}, confidence === null ? "" : percent(confidence));
       return h("button.quiet", { tabindex: -1, onclick }, h("kbd", {}, i + 1), drawValues(values), chance);
     });
-    return buttons.length > 0 && h("div.readings", { role: "group", "aria-label": "Other readings" }, buttons);
+    // Room is kept for the reading that is now shown, so that the lists below stay put when it is replaced.
+    this.#readingRows ??= Math.min(buttons.length + Number(this.picker.likely.length > 0), MOST_READINGS);
+    const attributes = { role: "group", "aria-label": "Other readings", style: `--rows: ${this.#readingRows}` };
+    return (this.#readingRows > 0 || buttons.length > 0) && h("div.readings", attributes, buttons);
   }
 
   /**
@@ -100,7 +105,7 @@ export class WordEditor {
   }
 
   #quickEdit() {
-    const input = textInput("Quick edit", "", { placeholder: "or type: noun gen pl" });
+    const input = textInput("Quick edit", "", { placeholder: "noun gen pl" });
     const preview = h("div.preview", { role: "status" });
     const read = () => {
       try {
@@ -128,12 +133,14 @@ export class WordEditor {
     return [
       this.#drawReadings(),
       tiers.includes("morphemes") && morphemeEditor(this.word, this.bench),
-      tiers.includes("lemma") && this.#textField("Lemma", "lemma", BLANK),
-      tiers.includes("gloss") && this.#textField("Meaning", "gloss", ""),
-      tiers.includes("tag") && [
-        this.#quickEdit(),
-        h(`div.picker.${this.word.reviews.tag ? "" : "guessed"}`, {}, this.picker.draw()),
-      ],
+      h(
+        "div.typed",
+        {},
+        tiers.includes("lemma") && this.#textField("Lemma", "lemma", BLANK),
+        tiers.includes("gloss") && this.#textField("Meaning", "gloss", ""),
+        tiers.includes("tag") && this.#quickEdit(),
+      ),
+      tiers.includes("tag") && h(`div.picker.${this.word.reviews.tag ? "" : "guessed"}`, {}, this.picker.draw()),
     ];
   }
 }

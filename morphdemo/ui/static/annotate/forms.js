@@ -1,6 +1,7 @@
 // Parts that the project's forms share.
 
-import { fill, h, labelled, messageOf, post, select } from "../page.js";
+import { combobox } from "../combobox.js";
+import { fill, h, messageOf, post } from "../page.js";
 
 /** @typedef {import("../page.js").Content} Content */
 /** @typedef {{id: number, title: string, total: number, done: number, speakers: string[], recording: string, removed: boolean}} TextSummary */
@@ -18,6 +19,8 @@ import { fill, h, labelled, messageOf, post, select } from "../page.js";
  * @property {number} entries
  * @property {string[]} people
  */
+
+const NO_RELATIVE = "None that I know of";
 
 /**
  * @param {string} project
@@ -88,12 +91,24 @@ export function fileButton(title, take, attributes = {}) {
   return h("span", {}, h("button", { type: "button", onclick: () => input.click() }, title), input);
 }
 
-/** The list of languages that have a model. @param {string | null} [chosen] its code or name */
+/** The languages that have a model, as a list to search. @param {string | null} [chosen] a code or a name */
 export function relativeField(chosen) {
-  const list = select([["", "None that I know of"]], "", { name: "relative" });
+  /** @type {import("../combobox.js").Choice[]} */
+  let languages = [];
+  const { element, input } = combobox({
+    label: "Nearest relative",
+    choices: () => [{ title: NO_RELATIVE }, ...languages],
+    onChoose(choice) {
+      if (choice?.title === NO_RELATIVE) input.value = "";
+    },
+    attributes: { placeholder: NO_RELATIVE },
+  });
   const ready = post("relatives").then((/** @type {string[][]} */ relatives) => {
-    list.append(...relatives.map(([code, name]) => new Option(name, code, false, [code, name].includes(chosen ?? ""))));
+    languages = relatives.map(([code, name]) => ({ title: name, keywords: code }));
+    input.value ||= relatives.find((relative) => relative.includes(chosen ?? ""))?.[1] ?? "";
   });
   const hint = "Its model makes the first suggestions. Without one, they are learnt from your first sentences.";
-  return { list, ready, element: labelled("Nearest relative", list, hint) };
+  // Not a label, which would turn a click on a choice into a click on the input.
+  const field = h("div.labelled", {}, h("span", {}, "Nearest relative"), element, h("span.hint", {}, hint));
+  return { input, ready, element: field };
 }

@@ -2,32 +2,20 @@
 
 import { drawWord, interlinear } from "../interlinear.js";
 import * as outbox from "../outbox.js";
-import { button, fill, h, linkButton, messageOf, post, RequestError, select } from "../page.js";
-import { recall, remember } from "../storage.js";
+import { fill, h, linkButton, messageOf, post } from "../page.js";
 import { commandFor, toolbar } from "./commands.js";
 import { complete } from "./completions.js";
 import { spellingEditor, WordEditor } from "./editor.js";
+import { Finder } from "./finder.js";
 import { Inventory } from "./inventory.js";
-import { drafted, fieldRow, focusKey, hasDraft, palette, redraw, saveDraft, textInput } from "./typing.js";
+import { notes } from "./notes.js";
+import { focusKey, hasDraft, palette, redraw, saveDraft } from "./typing.js";
 import { cardOf, guesses, isFinished, lacking, needsLook, same, shown } from "./words.js";
 import { Worksheet } from "./worksheet.js";
 
 /** @typedef {import("./words.js").Word} Word */
-/** @typedef {{key?: string, number?: number, next?: boolean}} Destination */
 
-const ORDERS = [
-  ["useful", "Most useful next"],
-  ["text", "In text order"],
-  ["flagged", "Flagged ones"],
-  ["skipped", "Skipped and left out"],
-];
-/** @type {Record<string, string>} */
-const NONE_WAITING = {
-  flagged: "No other sentence is flagged.",
-  skipped: "No other sentence is skipped or left out.",
-};
 const LACKS = { tag: "a part of speech", lemma: "a lemma", gloss: "a meaning", morphemes: "a gloss for each morpheme" };
-const RETRY_MS = 1000;
 
 /** One project's grid. It keeps its place while the project's other views are shown. */
 export class Grid {
@@ -38,8 +26,6 @@ export class Grid {
   place = 0;
   /** Keys are dropped while a sentence loads: they would accept words that nobody has seen. */
   busy = false;
-  /** The sentences that Previous goes back to. @type {string[]} */
-  #visited = [];
   #loads = 0;
   #inventory = new Inventory({});
   #letters = palette([]);
@@ -48,26 +34,13 @@ export class Grid {
   #page = h("div.page");
   #notes = h("div.notes");
   #panel = h("div.editor", { role: "group", "aria-label": "The chosen word" });
-  #heading = h("span.heading.hint");
   #toolbar = h("div.bar.toolbar");
-  #number = h("input.number", { type: "number", min: 1, "aria-label": "Sentence number" });
-  #order = select(ORDERS, recall("order"), { "aria-label": "Order" });
 
   /** @param {import("./project.js").Context} context */
   constructor(context) {
     this.context = context;
-    this.#number.addEventListener("change", () => this.go({ number: Number(this.#number.value) }));
-    this.#order.addEventListener("change", () => this.#changeOrder());
-    const navigation = h(
-      "div.bar.navigation",
-      {},
-      button("‹ Previous", () => this.previous()),
-      this.#number,
-      button("Next ›", () => this.next(), "Open the next sentence without accepting this one"),
-      this.#order,
-      this.#heading,
-    );
-    const left = h("div.reading", {}, navigation, this.#page, this.#notes);
+    this.finder = new Finder(context, (destination) => this.go(destination));
+    const left = h("div.reading", {}, this.finder.element, this.#page, this.#notes);
     this.element = h("div", { id: "grid" }, left, this.#panel, this.#toolbar);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     // After a click, the keys work on the word again.
@@ -92,8 +65,7 @@ export class Grid {
       this.#inventory = new Inventory(features);
       this.#letters = palette(letters);
     });
-    const wanted = key ?? this.sheet?.sentence.key ?? recall(`at ${project}`);
-    await this.go({ key: wanted }, key || !this.sheet ? place : this.place, inventory);
+    await this.go({ key: key ?? this.finder.key }, key || !this.sheet ? place : this.place, inventory);
   }
 
   /** @param {KeyboardEvent} event */
@@ -197,7 +169,7 @@ export class Grid {
         this.context.say("");
         this.draw();
       },
-      complete: (tier, text) => complete(project, tier, text),
+      complete: (tier, text, form) => complete(project, tier, text, form),
       redraw: () => this.draw(),
       leave: () => {
         this.leave();
@@ -242,73 +214,15 @@ export class Grid {
       h("div.sentence", {}, text, this.words),
       neighbour(sentence.following),
     );
-    this.#page.scrollTop = 0;
-
-    /**
-     * @param {string} name
-     * @param {() => string} read
-     * @param {(text: string) => void} write
-     */
-    const note = (name, read, write) => {
-      const input = textInput(name, read());
-      const save = () => {
-        write(input.value.trim());
-        return true;
-      };
-      const leave = () => {
-        input.value = read();
-        this.leave();
-      };
-      return drafted(fieldRow(name, input), save, leave);
-    };
-    const source = sentence.model
-      ? `Suggestions in italics come from ${sentence.model}.`
-      : "Suggestions begin once you have reviewed a few sentences.";
-    const others = sentence.left_out_by.length > 0 && ` Left out by ${sentence.left_out_by.join(", ")}.`;
     fill(
       this.#notes,
-      note(
-        "Translation",
-        () => sentence.translation,
-        (text) => sheet.translate(text),
-      ),
-      note(
-        "Comment",
-        () => sentence.flags.comment,
-        (text) => sheet.flag("comment", text),
-      ),
-      h("p.hint.source", {}, source, others),
+      notes(sheet, () => this.leave()),
     );
-    const { title, number, speaker } = sentence.source;
-    fill(this.#heading, h("bdi", {}, title), ` · sentence ${number}`, speaker && [" · ", h("bdi", {}, speaker)]);
-    this.#number.value = String(sentence.number);
     this.drawToolbar();
   }
 
   /**
-   * Ask until the server answers, so that the page goes on by itself when the network is back.
-   * @param {Destination} destination
-   * @param {() => boolean} isWanted
-   */
-  async #fetch(destination, isWanted) {
-    const { project, say } = this.context;
-    const question = { project, order: this.#order.value, key: this.sheet?.sentence.key, ...destination };
-    await outbox.flush();
-    for (let attempt = 0; isWanted(); attempt++) {
-      try {
-        const answer = await post("sentence", question);
-        if (attempt) say("");
-        return answer;
-      } catch (error) {
-        if (!(error instanceof RequestError) || error.status) throw error;
-        say(`${error.message} Trying again…`);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-      }
-    }
-  }
-
-  /**
-   * @param {Destination} destination
+   * @param {import("./finder.js").Destination} destination
    * @param {number} [place] by default, the first word that is not finished
    * @param {Promise<unknown>} [alongside] another request that the sentence must wait for
    */
@@ -319,12 +233,13 @@ export class Grid {
     this.busy = true;
     this.element.setAttribute("aria-busy", "true");
     try {
-      const [answer] = await Promise.all([this.#fetch(destination, isWanted), alongside]);
-      if (!isWanted()) return;
+      const [answer] = await Promise.all([this.finder.fetch(destination, isWanted), alongside]);
+      if (!answer || !isWanted()) return;
       this.context.progress(answer.progress);
       if (answer.sentence) this.#show(answer.sentence, place);
-      else if (!this.sheet && answer.progress.total && !destination.number) await this.go({ number: 1 }, place);
-      else this.#explainNone(destination, answer.progress);
+      else if (!answer.progress.total) this.#showNone();
+      else if (destination.next || "number" in destination) this.finder.explainNone(destination, answer.progress.total);
+      else await this.go({ number: 1 }); // all are finished, and the one last seen is gone
     } catch (error) {
       this.context.say(messageOf(error));
     }
@@ -339,56 +254,20 @@ export class Grid {
    */
   #show(sentence, place) {
     saveDraft();
-    const earlier = this.sheet?.sentence.key;
-    if (earlier && earlier !== sentence.key) this.#visited.push(earlier);
-    const focused = document.activeElement;
-    const isChoosing = focused instanceof HTMLSelectElement; // the arrow keys may go on through its list
+    this.finder.arriveAt(sentence);
+    const isChoosing = document.activeElement instanceof HTMLSelectElement; // the arrow keys may go on through its list
     this.sheet = new Worksheet(this.context.project, sentence);
     this.#inventory.hasModel = Boolean(sentence.model);
-    remember(`at ${this.context.project}`, sentence.key);
     this.#drawSheet(this.sheet);
     this.element.classList.remove("empty");
     this.select(place ?? sentence.words.findIndex((word) => !isFinished(word)), !isChoosing);
   }
 
-  /**
-   * @param {Destination} destination
-   * @param {import("./project.js").Progress} progress
-   */
-  #explainNone(destination, progress) {
-    const { say, show } = this.context;
-    const addText = linkButton("Add a text", () => show("texts"));
-    if (!progress.total) {
-      this.sheet = undefined;
-      this.element.classList.add("empty");
-      fill(this.#page, h("p.notice", {}, "This project has no sentences yet. ", addText));
-    } else if (destination.number !== undefined) {
-      this.#number.value = String(this.sheet?.sentence.number);
-      say(`There is no such sentence. The project has ${progress.total.toLocaleString("en")}.`);
-    } else {
-      const onward = linkButton("see what to do next", () => show("overview"));
-      say(NONE_WAITING[this.#order.value] ?? ["No other sentence is waiting. ", addText, ", or ", onward, "."]);
-    }
-  }
-
-  #changeOrder() {
-    const order = this.#order.value;
-    this.context.say("");
-    if (order in NONE_WAITING) this.next();
-    else remember("order", order);
-  }
-
-  next() {
-    return this.go({ next: true });
-  }
-
-  /** The sentence seen before this one, or else the one before it in the text. */
-  async previous() {
-    const key = this.#visited.pop() ?? this.sheet?.sentence.previous?.key;
-    const stillVisited = [...this.#visited];
-    if (!key) return this.context.say("This is the first sentence of its text.");
-    await this.go({ key });
-    this.#visited = stillVisited;
+  #showNone() {
+    const addText = linkButton("Add a text", () => this.context.show("texts"));
+    this.sheet = undefined;
+    this.element.classList.add("empty");
+    fill(this.#page, h("p.notice", {}, "This project has no sentences yet. ", addText));
   }
 
   reload() {
@@ -431,7 +310,7 @@ export class Grid {
   acceptSentence(sheet) {
     sheet.accept(sheet.words);
     this.select(sheet.finished ? this.place : sheet.words.findIndex((word) => !isFinished(word)));
-    if (sheet.finished) this.next();
+    if (sheet.finished) this.finder.next();
     else this.#askForLacking(false);
   }
 

@@ -13,8 +13,11 @@ const FORMATS = "Plain text, FLEx, ELAN, Toolbox, CLDF, a spreadsheet or a treeb
 
 /** @typedef {{name: string, path: Promise<string>}} Attached */
 
-/** @param {string} [text] */
-export function materialFields(text = "") {
+/**
+ * @param {string} [text]
+ * @param {File[]} [given]
+ */
+export function materialFields(text = "", given = []) {
   /** @type {Attached[]} */
   let attached = [];
   const box = h("textarea.language", { rows: 5, dir: "auto", name: "text" }, text);
@@ -64,7 +67,7 @@ export function materialFields(text = "") {
     event.preventDefault();
     attach([...event.dataTransfer.files]);
   });
-  draw();
+  attach(given);
 
   async function read() {
     const files = await Promise.all(attached.map(async (file) => ({ path: await file.path })));

@@ -1,12 +1,13 @@
 // Cutting a word into morphemes and glossing them: one line to cut, and under it a gloss for each piece.
 
-import { fill, h } from "../page.js";
+import { composing, fill, h } from "../page.js";
 import { completing, drafted, fieldRow, saveDraft, textInput } from "./typing.js";
 import { morphemeLine, shown } from "./words.js";
 
 /** @typedef {import("./words.js").Morpheme} Morpheme */
 
 const BOUNDARY = /([-=~<>])/;
+const GUESSES_SHOWN = 5;
 const LAST_PIECE = /[^-=~<>]*$/;
 
 /** Each piece of a line with the boundary before it. A dash alone is a word. @param {string} line */
@@ -67,6 +68,7 @@ export function morphemeEditor(word, bench) {
   const line = textInput("Morphemes", hasForms || !original.length ? morphemeLine(morphemes) : "");
   const letters = h("div");
   const glosses = h("div.glosses");
+  const offers = h("div.chips.offers", { role: "group", "aria-label": "Likely glosses" });
   line.classList.add("language");
 
   /** @param {Morpheme} morpheme */
@@ -90,8 +92,27 @@ export function morphemeEditor(word, bench) {
       morpheme[1] = input.value.trim();
       glossed.set(form, morpheme[1]);
     });
-    const find = (/** @type {string} */ typed) => bench.complete("morpheme-gloss", typed);
+    const find = (/** @type {string} */ typed) => bench.complete("morpheme-gloss", typed, form);
     return h("div", {}, h("bdi.language", {}, boundary + form), completing(input, find));
+  }
+
+  /**
+   * A stem that the project has not met is a gap, with guesses at its gloss from the translation.
+   * @param {Morpheme} morpheme
+   * @param {number} i
+   */
+  function guessesForGap(morpheme, i) {
+    const alternatives = word.suggestion.morpheme_alternatives?.flat() ?? [];
+    const guesses = alternatives.filter(({ form, gloss }) => !morpheme[1] && form === morpheme[0] && gloss);
+    return guesses.slice(0, GUESSES_SHOWN).map(({ gloss }) => {
+      const onclick = () => {
+        const input = glosses.querySelectorAll("input")[i];
+        input.value = gloss;
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+        if (morphemes.every(([, other]) => other) && saveDraft()) bench.leave();
+      };
+      return h("button.chip.guess", { tabindex: -1, title: `A guess for ${morpheme[0]}`, onclick }, `${gloss}?`);
+    });
   }
 
   function draw() {
@@ -102,6 +123,7 @@ export function morphemeEditor(word, bench) {
     };
     fill(letters, scissors(line.value, change));
     fill(glosses, morphemes.map(glossField));
+    fill(offers, morphemes.map(guessesForGap));
   }
 
   line.addEventListener("input", () => {
@@ -129,6 +151,15 @@ export function morphemeEditor(word, bench) {
     return true;
   }
 
+  // Enter on a line that still has gaps goes to the first of them.
+  const lineBox = completing(line, findPiece, takePiece);
+  lineBox.addEventListener("keydown", (event) => {
+    const gap = [...glosses.querySelectorAll("input")].find((input) => !input.value);
+    if (event.key !== "Enter" || composing(event) || !gap) return;
+    event.stopPropagation();
+    gap.focus();
+  });
+
   // Tab from the last gloss keeps the word's glosses and goes on to the next word's.
   glosses.addEventListener("keydown", (event) => {
     const isLast = event.target === [...glosses.querySelectorAll("input")].at(-1);
@@ -142,9 +173,8 @@ export function morphemeEditor(word, bench) {
   const element = h(
     `div.morpheme-editor.${word.reviews.morphemes ? "" : "guessed"}`,
     {},
-    fieldRow("Morphemes", completing(line, findPiece, takePiece)),
-    fieldRow("Cut", letters),
-    fieldRow("Glosses", glosses),
+    fieldRow("Morphemes", h("div.cutting", {}, lineBox, letters)),
+    fieldRow("Glosses", h("div", {}, glosses, offers)),
   );
   return drafted(element, save, bench.leave);
 }

@@ -4,7 +4,7 @@ import { count, h, linkButton, post, primaryButton, table } from "../page.js";
 import { openTab } from "../session.js";
 import { homeOf, section } from "./forms.js";
 
-/** @typedef {{name: string, job: string, model: string | null, trained_on: number | null}} Served */
+/** @typedef {{name: string, serving: string, verdict: string}} TaskState */
 
 const LEMMAS_SHOWN = 40;
 const TEXTS_SHOWN = 5;
@@ -14,11 +14,10 @@ const GROWTH = 1.25; // a model is worth training again when the reviewed senten
 /**
  * @param {import("./project.js").Context} context
  * @param {import("./project.js").Progress} progress
- * @param {Served[]} models
+ * @param {number} learnt how many sentences the model in use was trained on
  * @returns {[advice: string, title: string, act: () => unknown]}
  */
-function nextStep({ show }, { done, total }, models) {
-  const learnt = Math.max(0, ...models.map((model) => model.trained_on ?? 0));
+function nextStep({ show }, { done, total }, learnt) {
   const reviewed = `${count(done, "sentence is", "sentences are")} reviewed`;
   if (!total)
     return ["Add a text in the language. A page or two is enough to begin.", "Add a text", () => show("texts")];
@@ -46,10 +45,14 @@ export const progressBar = ({ done, total }) =>
 /** @type {import("./project.js").View} */
 export async function view(context) {
   const { project, show } = context;
-  /** @type {[import("./forms.js").Home, {models: Served[], relative: string | null}]} */
-  const [home, { models, relative }] = await Promise.all([homeOf(project), post("project-models", { project })]);
+  /** @type {[import("./forms.js").Home, {relative: string | null, trained_on: number}, {overview: {tasks: TaskState[]}}]} */
+  const [home, { relative, trained_on }, { overview }] = await Promise.all([
+    homeOf(project),
+    post("standing", { project }),
+    post("models", { project }),
+  ]);
   const { progress, lemmas } = home;
-  const [advice, title, act] = nextStep(context, progress, models);
+  const [advice, title, act] = nextStep(context, progress, trained_on);
   const texts = home.texts.filter((text) => !text.removed);
   const textRows = texts
     .slice(0, TEXTS_SHOWN)
@@ -61,7 +64,9 @@ export async function view(context) {
   const lemmaLinks = lemmas
     .slice(0, LEMMAS_SHOWN)
     .map((lemma) => linkButton(h("bdi.language", {}, lemma), () => openTab("paradigms", { project, lemma })));
-  const modelRows = models.map(({ job, model }) => [job, model ?? h("span.hint", {}, "none yet")]);
+  const models = overview.tasks.map(({ name, serving, verdict }) =>
+    h("p", {}, h("b.task", {}, name), `: ${serving || "none yet"}. `, h("span.hint", {}, verdict)),
+  );
   const about = [home.language, relative ? `nearest relative: ${relative}` : "no relative chosen"];
   return h(
     "div.stack",
@@ -98,7 +103,7 @@ export async function view(context) {
       ),
       section(
         "Models",
-        table([["For", "In use"], ...modelRows]),
+        models,
         linkButton("Train and compare in Fine-tune", () => openTab("finetune")),
       ),
     ),

@@ -27,7 +27,7 @@ export async function view({ project, say, changed }) {
       project,
       name: name.value,
       language: language.value,
-      relative: relative.list.value,
+      relative: relative.input.value.trim(),
       tiers: tiers.filter(({ input }) => input.checked).map(({ input }) => input.value),
     });
     await refreshProjects();

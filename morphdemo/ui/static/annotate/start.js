@@ -5,7 +5,7 @@ import { chosenProject, openProject, session } from "../session.js";
 import { attempt, fileButton, problemLine, relativeField, section, submitButton } from "./forms.js";
 import { materialFields } from "./material.js";
 
-/** @typedef {{language?: string, text?: string, relative?: string}} Known */
+/** @typedef {{language?: string, text?: string, relative?: string, files?: File[]}} Known */
 
 const TIERS = [
   ["", "What my files have, or else lemmas and parts of speech"],
@@ -63,14 +63,14 @@ export function startForm(known, cancel) {
   const language = h("input", { name: "language", value: known.language, dir: "auto", autocomplete: "off" });
   const relative = relativeField(known.relative);
   const tiers = select(TIERS);
-  const material = materialFields(known.text);
+  const material = materialFields(known.text, known.files);
   const problem = problemLine();
   relative.ready.catch((error) => fill(problem, messageOf(error)));
 
   async function start() {
     const { project, notice } = await post("start-project", {
       language: language.value,
-      relative: relative.list.value,
+      relative: relative.input.value.trim(),
       tiers: tiers.value.split(" ").filter(Boolean),
       material: await material.read(),
     });

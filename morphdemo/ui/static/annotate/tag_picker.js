@@ -9,9 +9,9 @@ import { BLANK, parseFeats, shown } from "./words.js";
 
 /** @typedef {import("./words.js").Tag} Tag */
 
-const PARTS_OF_SPEECH_SHOWN = 8;
-const VALUES_SHOWN = 3;
-const USED_VALUES_SHOWN = 6;
+// Buttons are shown while they fit on a line or two; the other values are in a menu.
+const LINE_LETTERS = 46;
+const BUTTON_LETTERS = 3; // what a button's edges take
 
 const capitalised = (/** @type {string} */ text) => text.replace(/^./u, (letter) => letter.toUpperCase());
 
@@ -49,7 +49,7 @@ function askNames(near, title, questions, take) {
 export class TagPicker {
   /** @type {Map<string, string[]>} */
   #orders = new Map();
-  /** Features that the user has asked for, or removed from this word. @type {Set<string>} */
+  /** Features that the user has asked for. @type {Set<string>} */
   #kept = new Set();
 
   /**
@@ -78,8 +78,19 @@ export class TagPicker {
   #choose(feature, value) {
     const { inventory, set } = this.bench;
     if (feature === "POS") return set({ tag: inventory.withPartOfSpeech(this.#tag, value, this.likely) });
-    this.#kept.add(feature);
     return set({ tag: withValue(this.#tag, feature, value) });
+  }
+
+  /**
+   * A list as it was when it was first drawn, with anything that has been chosen since.
+   * @param {string} key
+   * @param {string[]} items
+   * @param {(string | undefined)[]} chosen
+   */
+  #settled(key, items, ...chosen) {
+    const list = distinct([...(this.#orders.get(key) ?? items), ...chosen.flatMap((item) => item ?? [])]);
+    this.#orders.set(key, list);
+    return list;
   }
 
   /**
@@ -87,15 +98,18 @@ export class TagPicker {
    * @param {string} feature
    * @param {string | undefined} current
    * @param {string[]} values
-   * @param {number} most
+   * @param {number} lines
    */
-  #row(feature, current, values, most) {
+  #row(feature, current, values, lines) {
     const name = featureName(feature);
-    const key = feature === "POS" ? feature : `${this.#tag[0]} ${feature}`;
-    const listed = distinct([...(this.#orders.get(key) ?? values.slice(0, most)), current ?? ""]).filter(Boolean);
-    this.#orders.set(key, listed);
-    const nameOf = (/** @type {string} */ value) =>
-      plainName(feature.replace(/\[.*/, ""), value).replace(`${featureName(feature.replace(/\[.*/, ""))} `, "");
+    const base = feature.replace(/\[.*/, "");
+    const nameOf = (/** @type {string} */ value) => plainName(base, value).replace(`${featureName(base)} `, "");
+    let room = lines * LINE_LETTERS;
+    const fitting = values.filter((value) => {
+      room -= nameOf(value).length + BUTTON_LETTERS;
+      return room >= 0;
+    });
+    const listed = this.#settled(feature === "POS" ? feature : `${this.#tag[0]} ${feature}`, fitting, current);
     const chips = listed.map((value) => {
       const isCurrent = value === current;
       const removes = isCurrent && feature !== "POS";
@@ -111,7 +125,7 @@ export class TagPicker {
     const askOwn = () =>
       askNames(this.bench.element, `Your own ${name}`, ["Its name"], (value) => this.#choose(feature, value));
     const others = () => [
-      ...values
+      ...distinct([...values, ...this.bench.inventory.values(this.#tag[0], feature)])
         .filter((value) => !listed.includes(value))
         .map((value) => ({
           title: nameOf(value),
@@ -120,8 +134,13 @@ export class TagPicker {
         })),
       { title: "Your own…", act: askOwn },
     ];
-    const attributes = { class: "chip quiet", "aria-label": `other… ${name}`, "data-key": `more ${feature}` };
-    const more = menuButton("other…", others, { ...attributes, tabindex: chips.length ? -1 : 0 });
+    const attributes = {
+      class: "chip quiet",
+      "aria-label": `Another ${name}`,
+      title: "More",
+      "data-key": `more ${feature}`,
+    };
+    const more = menuButton("▾", others, { ...attributes, tabindex: chips.length ? -1 : 0 });
     const group = h("div.chips", { role: "group", "aria-label": capitalised(name) }, chips, more);
     group.addEventListener("keydown", (event) => rove(event, group));
     return fieldRow(capitalised(name), group);
@@ -152,15 +171,17 @@ export class TagPicker {
     const { inventory } = this.bench;
     const [upos, feats] = this.#tag;
     const partsOfSpeech = distinct([...this.likely.map(([other]) => other), ...inventory.partsOfSpeech()]);
-    const posRow = this.#row("POS", upos === BLANK ? undefined : upos, partsOfSpeech, PARTS_OF_SPEECH_SHOWN);
+    const posRow = this.#row("POS", upos === BLANK ? undefined : upos, partsOfSpeech, 2);
     if (upos === BLANK) return [posRow];
     const features = parseFeats(feats);
-    const names = distinct([...features.keys(), ...inventory.featuresOf(upos), ...this.#kept]).sort(featureOrder);
+    const present = [...features.keys()].sort(featureOrder);
+    const usual = distinct([...present, ...inventory.featuresOf(upos)]);
+    const names = this.#settled(upos, usual, ...present, ...this.#kept);
     const rows = names.map((name) => {
       const likely = this.likely.flatMap((tag) => (tag[0] === upos && parseFeats(tag[1]).get(name)) || []);
-      const used = distinct([...likely, ...inventory.usedValues(upos, name)]).length;
-      const most = Math.min(inventory.hasModel && used ? used : Math.max(used, VALUES_SHOWN), USED_VALUES_SHOWN);
-      return this.#row(name, features.get(name), distinct([...likely, ...inventory.values(upos, name)]), most);
+      const used = distinct([...likely, ...inventory.usedValues(upos, name)]);
+      const offered = inventory.hasModel && used.length ? used : distinct([...used, ...inventory.values(upos, name)]);
+      return this.#row(name, features.get(name), offered, 1);
     });
     return [posRow, ...rows, this.#featureMenu(names)];
   }

@@ -121,7 +121,7 @@ export function completing(input, find, take = ({ text }) => (input.value = text
   input.addEventListener("input", async (event) => {
     close();
     const mine = asked;
-    const found = event instanceof InputEvent && input.value ? await find(input.value).catch(() => []) : [];
+    const found = event instanceof InputEvent && input.value ? await find(input.value) : [];
     if (mine !== asked) return;
     options = found;
     draw();

@@ -161,6 +161,7 @@ export class Worksheet {
       if (!suggestion) continue;
       suggestion.values.morphemes = fresh.values.morphemes;
       suggestion.morpheme_confidences = fresh.morpheme_confidences;
+      suggestion.morpheme_alternatives = fresh.morpheme_alternatives;
       suggestion.morpheme_runners_up = fresh.morpheme_runners_up;
     }
   }
