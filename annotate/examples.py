@@ -13,7 +13,7 @@ from morphdemo import limits
 from morphdemo.core.cells import Entry
 from morphdemo.core.sentences import Sentence
 from morphdemo.models.library import Library
-from morphdemo.models.tasks import INFLECTOR, TAGGER, TASKS
+from morphdemo.models.tasks import GLOSSER, INFLECTOR, TAGGER, TASKS
 from morphdemo.models.verdicts import counted
 
 _FORMS_PER_SENTENCE = 20  # where sentences are limited, forms are too
@@ -70,6 +70,14 @@ FEEDS = {
         draft_sentences=400,
     ),
     INFLECTOR: Feed("a lemma’s forms", _forms, _form_supply, "Collect some forms in Paradigms."),
+    GLOSSER: Feed(
+        "morphemes and their glosses",
+        partial(_sentences, Tier.MORPHEMES),
+        partial(_sentence_supply, Tier.MORPHEMES, "glossed sentences"),
+        "Gloss some words’ morphemes in Annotate.",
+        tier=Tier.MORPHEMES,
+        draft_sentences=2_000,
+    ),
 }
 
 

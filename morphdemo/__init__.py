@@ -1,4 +1,4 @@
-"""A morphological tagger and inflector for a language that has none. See docs/python.md."""
+"""A morphological tagger, inflector and glosser for a language that has none. See docs/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,14 +6,29 @@ from typing import TYPE_CHECKING, Any
 from morphdemo.errors import UserError
 
 if TYPE_CHECKING:
-    from morphdemo.api import evaluate_forms, evaluate_sentences, fill, finetune, inflect, load_model, tag, tag_file
+    from morphdemo.api import (
+        evaluate_forms,
+        evaluate_glosses,
+        evaluate_sentences,
+        fill,
+        finetune,
+        gloss,
+        gloss_file,
+        inflect,
+        load_model,
+        tag,
+        tag_file,
+    )
 
 __all__ = [
     "UserError",
     "evaluate_forms",
+    "evaluate_glosses",
     "evaluate_sentences",
     "fill",
     "finetune",
+    "gloss",
+    "gloss_file",
     "inflect",
     "load_model",
     "tag",

@@ -17,10 +17,14 @@ from morphdemo.inflection import scoring as form_scoring
 from morphdemo.inflection.inflector import Filled, Paradigm
 from morphdemo.learning.trainer import Progress, silent
 from morphdemo.models.checkpoint import CONFIG, Model
+from morphdemo.models.glossing import Dictionary, Glossed, read_dictionary, read_glossed
+from morphdemo.models.glossing import evaluate_glosses as evaluate_glosses
+from morphdemo.models.glossing import gloss as gloss
+from morphdemo.models.glossing import gloss_file as gloss_file
 from morphdemo.models.library import Library, load_model
 from morphdemo.models.pipeline import Pipeline
 from morphdemo.models.saving import check_destination, keep_previous, save
-from morphdemo.models.tasks import INFLECTOR, TAGGER, TASKS
+from morphdemo.models.tasks import GLOSSER, INFLECTOR, TAGGER, TASKS
 from morphdemo.tagging import scoring as tag_scoring
 from morphdemo.tagging.analysis import Tagged
 from morphdemo.training.finetune import FineTuning
@@ -101,7 +105,9 @@ def finetune(
     seed: int = 0,
     progress: Progress = silent,
     *,
-    dictionary: Iterable[Lexeme] | None = None,
+    glossed: Glossed | None = None,
+    dictionary: Dictionary | None = None,
+    options: ReadOptions | None = None,
 ) -> Model:
     """Adapt each task that is given examples to a language, and save the model in the folder `out`.
 
@@ -112,7 +118,10 @@ def finetune(
         examples[TAGGER] = _sentences(sentences)
     if forms is not None:
         examples[INFLECTOR] = _entries(forms)
-    return _finetune(lang, Path(out), examples, None if dictionary is None else list(dictionary), base, seed, progress)
+    if glossed is not None:
+        examples[GLOSSER] = read_glossed(glossed, options)
+    lexemes = None if dictionary is None else read_dictionary(dictionary, options)
+    return _finetune(lang, Path(out), examples, lexemes, base, seed, progress)
 
 
 def _finetune(

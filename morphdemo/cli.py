@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 import typer
 
-from morphdemo.commands import convert, evaluate, finetune, inflect, models, pretrain, project, serve, tag
+from morphdemo.commands import convert, evaluate, finetune, gloss, inflect, models, pretrain, project, serve, tag
 from morphdemo.commands.common import say
 from morphdemo.errors import UserError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(tag.app)
 app.add_typer(inflect.app)
+app.add_typer(gloss.app)
 app.add_typer(finetune.app)
 app.add_typer(evaluate.app)
 app.add_typer(convert.app)

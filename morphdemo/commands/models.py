@@ -16,6 +16,9 @@ def publish(
     repository: Annotated[str, Argument(help="OWNER/NAME on the Hugging Face Hub.")],
     public: Annotated[bool, Option("--public", help="Let anyone see it.")] = False,
     space: Annotated[bool, Option("--space", help="MODEL is a checkout of morphdemo, to deploy as a Space.")] = False,
+    with_words: Annotated[
+        bool, Option("--with-words", help="Send a glosser's word list too: every glossed word, names included.")
+    ] = False,
 ) -> None:
     """Upload a model and its card, never the annotations. Private unless --public."""
     from morphdemo.models import hub
@@ -23,7 +26,7 @@ def publish(
     print(
         hub.deploy(Path(model), repository, public)
         if space
-        else hub.publish(morphdemo.load_model(model), repository, public)
+        else hub.publish(morphdemo.load_model(model), repository, public, with_words=with_words)
     )
 
 

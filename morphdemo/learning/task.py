@@ -87,6 +87,7 @@ class Task(ABC, Generic[Item, Part, Scores]):
     features: Sequence[int] = (1,)
     pretrained = True  # whether it starts from a base
     baseline = "the pretrained model"  # what `score_baseline` scores, where that is not a base
+    note = ""  # what else its card says
     private_file: str | None = None  # the name under which `Stored.private` is kept
 
     @abstractmethod

@@ -38,7 +38,7 @@ def _section(task: str, about: About) -> str:
         scores = about.scores.get(lang, {})
         rows.append([f"{language} ({lang})", *(_cell(figure, scores.get(name)) for name, figure in figures.items())])
     table = markdown_table(["language", *(figure.title for figure in figures.values())], rows)
-    return f"## {task.capitalize()}\n\n{_as_text(about.training)}\n\n{table}"
+    return "\n\n".join(filter(None, [f"## {task.capitalize()}", _as_text(about.training), table, TASKS[task].note]))
 
 
 def _is_non_commercial(credits: Iterable[Credit]) -> bool:

@@ -15,10 +15,11 @@ from safetensors.torch import load
 from morphdemo import limits
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.errors import UserError
+from morphdemo.glossing.glosser import Glosser
 from morphdemo.inflection.inflector import Inflector
 from morphdemo.learning.storage import Stored
 from morphdemo.models.config import About
-from morphdemo.models.tasks import INFLECTOR, TAGGER, TASKS
+from morphdemo.models.tasks import GLOSSER, INFLECTOR, TAGGER, TASKS
 from morphdemo.tagging.tagger import Tagger
 
 FORMAT = 3
@@ -161,3 +162,7 @@ class Model:
     @property
     def inflector(self) -> Inflector:
         return self.part(INFLECTOR)
+
+    @property
+    def glosser(self) -> Glosser:
+        return self.part(GLOSSER)

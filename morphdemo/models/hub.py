@@ -17,9 +17,11 @@ from huggingface_hub.hf_api import RepoSibling
 
 from morphdemo import limits
 from morphdemo.errors import UserError
+from morphdemo.glossing.storage import WORDS_FILE
 from morphdemo.models.checkpoint import CONFIG, PUBLIC_FILES, Model
 from morphdemo.models.config import About
 from morphdemo.models.saving import write_config
+from morphdemo.models.tasks import GLOSSER
 
 _PROBE_SECONDS = 4
 _UPDATE_BYTES_A_SECOND = 2e6  # a slower update gives way to the cached model
@@ -27,6 +29,7 @@ _APP_FILES = [
     *("app.py", "README.md", "LICENSE", "annotate/**/*", "morphdemo/**/*", "docs/*.md", "docs/images/*"),
     *(f"checkpoints/*/{name}" for name in PUBLIC_FILES),
 ]
+_SHARED_FILES = [*PUBLIC_FILES, WORDS_FILE]  # the second only if its owner chose to publish it
 _CPU_TORCH = "--extra-index-url https://download.pytorch.org/whl/cpu\n"
 _SILENCE = (httpx2.TransportError, errors.OfflineModeIsEnabled)
 _FAILURES = (*_SILENCE, errors.HfHubHTTPError, OSError)
@@ -67,7 +70,7 @@ def _cause(error: BaseException, repository: str) -> str:
 
 def _cached(repository: str, revision: str) -> Path | None:
     with suppress(errors.LocalEntryNotFoundError, errors.IncompleteSnapshotError):
-        folder = snapshot_download(repository, revision=revision, allow_patterns=PUBLIC_FILES, local_files_only=True)
+        folder = snapshot_download(repository, revision=revision, allow_patterns=_SHARED_FILES, local_files_only=True)
         return Path(folder)
     return None
 
@@ -111,7 +114,7 @@ def download(name: str) -> Path:
     try:
         cached = _cached(repository, revision)
         info = _api(None).model_info(repository, revision=revision, files_metadata=True, timeout=_PROBE_SECONDS)
-        files = [file for file in info.siblings or [] if file.rfilename in PUBLIC_FILES]
+        files = [file for file in info.siblings or [] if file.rfilename in _SHARED_FILES]
         if not info.sha or not any(file.rfilename == CONFIG for file in files):
             raise UserError(f"{name} is not a morphdemo model: it has no {CONFIG}.")
         limits.check(sum(file.size or 0 for file in files) // 2**20, limits.CHECKPOINT_MB, f"The model {name}", "MB")
@@ -137,6 +140,7 @@ class Published:
     public: bool
     public_asked: bool
     kept: Sequence[str] = ()  # the tasks whose parts were there already, and stay
+    without_words: bool = False  # whether it has a glosser whose word list stayed at home
 
     def __str__(self) -> str:
         words = f"Published at {self.address} ({'public' if self.public else 'private'})."
@@ -144,6 +148,11 @@ class Published:
             words += " The repository was private, and still is: open it, with its history, in its settings on the Hub."
         if self.kept:
             words += f" It keeps the {' and the '.join(self.kept)} that it had."
+        if self.without_words:
+            words += (
+                " The glosser went with its common affixes but without your words and stems;"
+                " `morphdemo publish --with-words` sends those too."
+            )
         return words
 
 
@@ -200,21 +209,29 @@ def _published_parts(api: HfApi, destination: _Destination) -> dict[str, About]:
             raise UserError(f"Not published, for it would overwrite what is there. {error}") from None
 
 
-def publish(model: Model, repository: str, public: bool = False, token: str | None = None) -> Published:
-    """Upload a model's weights and card, never its private files. The repository keeps its other tasks' parts."""
+def publish(
+    model: Model, repository: str, public: bool = False, token: str | None = None, with_words: bool = False
+) -> Published:
+    """Upload a model's weights and card, and a glosser's word list only `with_words`.
+
+    The repository keeps its other tasks' parts.
+    """
     model.check()
     api = _api(token)
     with _uploading(repository), tempfile.TemporaryDirectory() as name:
         destination = _destination(api, repository, "model", public)
         kept = {task: about for task, about in _published_parts(api, destination).items() if task not in model.config}
         folder = Path(name)
-        for file in PUBLIC_FILES:
+        for file in _SHARED_FILES if with_words else PUBLIC_FILES:
             if (model.folder / file).exists():
                 shutil.copyfile(model.folder / file, folder / file)
         if kept:
             write_config(folder, kept | model.config)
+        without_words = GLOSSER in model.config and not (folder / WORDS_FILE).exists()
+        if without_words and WORDS_FILE in destination.files:  # an earlier glosser's would not fit these weights
+            (folder / WORDS_FILE).write_text("null\n", encoding="utf-8")
         api.upload_folder(repo_id=destination.id, folder_path=folder)
-    return Published(destination.address, destination.public, public, list(kept))
+    return Published(destination.address, destination.public, public, list(kept), without_words)
 
 
 def deploy(checkout: Path, repository: str, public: bool = False) -> Published:
