@@ -6,7 +6,7 @@ A draft is trained in the background, for suggestions. It is no version, and the
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -126,10 +126,12 @@ def curve_key(number: int, task: str) -> str:
     return f"{number} {task}"
 
 
-def write_model(archive: ZipFile, folder: Path, prefix: str = "") -> None:
-    """Its files as they are, damaged or not."""
+def write_model(archive: ZipFile, folder: Path, prefix: str = "", replaced: Mapping[str, bytes] | None = None) -> None:
+    """Its files as they are, damaged or not, but for those that are `replaced`."""
     for name in MODEL_FILES:
-        if (folder / name).is_file():
+        if replaced and name in replaced:
+            archive.writestr(prefix + name, replaced[name], ZIP_DEFLATED)
+        elif (folder / name).is_file():
             compression = ZIP_STORED if name.endswith(".safetensors") else ZIP_DEFLATED  # weights barely shrink
             archive.write(folder / name, prefix + name, compression)
 

@@ -66,41 +66,7 @@ def test_the_whole_loop(start_app, visit):
     expect(page.locator("#tagged")).to_contain_text("Tagged by version 1")
     expect(page.locator("#tagged .word").nth(1)).to_contain_text("Tone High")
     pages.inflect(page, "cantar", "Project: Galician")
-    expect(page.locator("#table")).to_contain_text("Suggested by version 1")
-
-
-def test_collecting_forms_in_a_language_with_no_relative(start_app, visit):
-    app = start_app()
-    page = visit(app)
-    pages.start_project(page, "Hill Toyish", "Bala dorebi.")
-    pages.tab(page, "Paradigms")
-    pages.choose(page, "paradigm-language", "Project: Hill Toyish")
-    page.get_by_role("button", name="Define the project's tables").click()
-    page.get_by_label("Cells").fill("N; nominative DAT; SG PL")
-    page.get_by_role("button", name="Use these cells").click()
-    expect(page.get_by_text("Defined 4 cells")).to_be_visible()
-    pages.inflect(page, "bala")
-    cell(page, "N;NOM;SG").click()
-    for typed in ("bala", "balas, balat", "-"):
-        page.keyboard.type(typed)
-        page.keyboard.press("Enter")
-    expect(page.locator("#table")).to_contain_text("Ask a speaker next: dative, plural")
-    expect(page.locator("#table .save-state")).to_have_text("✓ Saved")
-
-    page = visit(app)
-    pages.inflect(page, "bala", "Project: Hill Toyish")
-    expect(cell(page, "N;DAT;SG")).to_have_value("balas, balat")
-    expect(cell(page, "N;NOM;PL")).to_have_value("—")
-    assert "bala\tbalat\tN;DAT;SG" in pages.downloaded(page, "↓ tsv").read_text(encoding="utf-8")
-
-
-def test_a_typed_form_changes_the_other_cells(start_app, visit):
-    page = visit(start_app())
-    pages.inflect(page, "plontar")
-    cell(page, "V;IND;PRS;1;SG").fill("pluento")
-    page.keyboard.press("Enter")
-    expect(cell(page, "V;IND;PRS;2;SG")).to_have_value("pluentas")
-    expect(cell(page, "V;IND;PRS;1;PL")).to_have_value("plontamos")
+    expect(page.locator("#table")).to_contain_text("Guessed by version 1")
 
 
 def test_suggestions_refresh_in_the_background(start_app, visit):

@@ -20,7 +20,7 @@ def test_the_whole_conjugation():
     assert len(table.cells) == 70
     assert next(iter(table.cells)) == "V;IND;PRS;1;SG"
     assert "Indicative present" in printing.as_text(table)
-    assert r"2nd person & sueñas & soñáis \\" in printing.as_latex(table)
+    assert r"1st person & sueño & \textit{soñamos}" in printing.as_latex(table)
 
 
 def test_a_noun_gets_no_verb_table():

@@ -150,16 +150,6 @@ def _place_in_name(feature: str) -> tuple[int, str]:
     return _PLACE_IN_NAME.get(first, len(_PLACE_IN_NAME)), feature
 
 
-def label(feature: str) -> str:
-    if match := re.fullmatch(r"LGSPEC(\d*)", feature):
-        return f"variant {match[1]}".strip()
-    if match := re.fullmatch(r"PSSB(\d+)", feature):
-        return f"of class {match[1]}"
-    if dimension(feature) == OTHER:
-        return feature
-    return "/".join(DIMENSIONS[dimension(feature)].get(value, value) for value in alternatives(feature))
-
-
 def parse_groups(tags: str) -> list[Group]:
     """Tags with their nesting. Brackets left open close at the end.
 
@@ -301,7 +291,3 @@ def by_dimension(cell: str) -> dict[str, frozenset[str]]:
         name = dimension(feature)
         found[name] = found.get(name, frozenset()) | set([feature] if name == OTHER else alternatives(feature))
     return found
-
-
-def describe(cell: str) -> str:
-    return ", ".join(label(feature) for feature in meaning(cell) if feature not in PARTS_OF_SPEECH and feature != "FIN")

@@ -1,5 +1,6 @@
 """The one mapping from Universal Dependencies tags to UniMorph cells."""
 
+import math
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -88,11 +89,22 @@ def _fit(wanted: str, cell: str) -> float | None:
     return score
 
 
-def matching_cells(tag: Tag, cells: Iterable[str]) -> list[str]:
-    """Those of a table's cells that the tag could fill, best first."""
+def _fits(tag: Tag, cells: Iterable[str]) -> dict[str, float]:
     wanted = to_cell(tag)
     if wanted is None:
-        return []
+        return {}
     pos = part_of_speech(wanted)
-    fits = {cell: fit for cell in cells if part_of_speech(cell) == pos and (fit := _fit(wanted, cell)) is not None}
+    return {cell: fit for cell in cells if part_of_speech(cell) == pos and (fit := _fit(wanted, cell)) is not None}
+
+
+def matching_cells(tag: Tag, cells: Iterable[str]) -> list[str]:
+    """Those of a table's cells that the tag could fill, best first."""
+    fits = _fits(tag, cells)
     return sorted(fits, key=lambda cell: -fits[cell])
+
+
+def best_cells(tag: Tag, cells: Iterable[str]) -> list[str]:
+    """The cell that the tag fits best; several where it does not decide among them."""
+    fits = _fits(tag, cells)
+    best = max(fits.values(), default=0)
+    return [cell for cell, fit in fits.items() if math.isclose(fit, best)]

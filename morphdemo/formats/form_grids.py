@@ -163,7 +163,10 @@ def _forms(sheet: Sheet, block: _Block) -> Iterator[_Form]:
         c: [t for text in headings[c] for t in _understood(sheet, block.headings[-1], text)] for c in form_columns
     }
     if len(form_columns) > 1 and not all(across.values()):
-        raise sheet.fault(block.body[0], "a column of forms has no heading, such as “singular” or “past”.")
+        raise sheet.fault(
+            block.body[0],
+            "a column has no heading. Head a grid's “singular” or “past”, and a list's “lemma”, “form” and “tags”.",
+        )
     lemma = ""
     labels = dict.fromkeys(label_columns, "")
     for row in block.body:

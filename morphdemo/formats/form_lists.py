@@ -123,6 +123,8 @@ def _unquoted_tags(row: Row, columns: Columns) -> str:
     further = list(takewhile(lambda field: field and " " not in field, row.fields[columns.named :]))
     if columns.tags[0] != columns.named - 1 or not further or are_tags(first) and re.search("[;,]", first):
         return first
+    if any(";" in field for field in further):
+        return first  # a stray delimiter has moved the tags along
     is_tag = [_names_a_cell(field) or field.isupper() for field in further]
     begins_a_cell = first.upper() in PARTS_OF_SPEECH or first.upper().startswith("V.")
     if not begins_a_cell and (not is_tag[0] or further[0].isdigit() and len(further) == 1):

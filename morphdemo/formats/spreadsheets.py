@@ -15,7 +15,6 @@ from morphdemo.formats.files import read_text, split_lines
 _FORMULA = re.compile(r"'*[=+\-@\t\r].")
 _DAMAGED = re.compile(r"#(NAME\?|N/A|DIV/0!|[A-Z]+!)|Err:\d+|\d{4}-\d\d-\d\d 00:00:00")
 _QUOTED = re.compile(r'"([^"]|"")*"')
-_XLSX_ROWS = 1_048_575
 _SMALL_WORKBOOK_MB = 10  # unpacked; a larger one is streamed, which does not show what is merged
 _SAMPLE = 200  # lines that decide the delimiter
 
@@ -164,6 +163,6 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[object]]) -> None:
         return text
 
     for number, row in enumerate(rows):
-        limits.check(number, _XLSX_ROWS, "The xlsx sheet", "rows or more")
+        limits.check(number, limits.XLSX_ROWS, "The xlsx sheet", "rows or more")
         sheet.append(list(map(cell, row)))
     book.save(path)

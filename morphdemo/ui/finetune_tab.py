@@ -10,6 +10,7 @@ import gradio as gr
 from annotate import overview, versions
 from annotate.examples import FEEDS
 from annotate.overview import Overview, PartDetails
+from annotate.paradigms import files_as_in_project
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.models.tasks import TASKS
@@ -111,7 +112,7 @@ def download(site: Site, visitor: Visitor, request: OfVersion) -> str:
 
     def write(path: Path) -> None:
         with ZipFile(path, "w") as archive:
-            versions.write_model(archive, model.folder)
+            versions.write_model(archive, model.folder, replaced=files_as_in_project(project, visitor.author, model))
 
     return site.offer(visitor, f"{project.settings().name}-model-{request.version}.zip", write)
 

@@ -1,159 +1,329 @@
-"""The Paradigms tab."""
+"""The Paradigms tab's actions. static/paradigms/ draws it."""
 
-import time
-from typing import Any
-
-import gradio as gr
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+from typing import Literal
 
 from annotate import forms
+from annotate.paradigms import NoTable, Tables
 from annotate.project import Project
 from morphdemo import limits
-from morphdemo.core.cells import Entry
-from morphdemo.core.mapping import PART_OF_SPEECH
-from morphdemo.core.spelling import word_key
+from morphdemo.core import definitions
+from morphdemo.core.cell_labels import describe
+from morphdemo.core.cells import DIMENSIONS, PARTS_OF_SPEECH, Entry, part_of_speech
+from morphdemo.core.terms import read_cell
 from morphdemo.errors import UserError
 from morphdemo.formats import paradigms
-from morphdemo.formats.files import Json, split_lines
-from morphdemo.inflection.layout import in_order
-from morphdemo.models.checkpoint import INFLECTOR
+from morphdemo.formats.files import split_lines
+from morphdemo.formats.form_lines import clean_lemma
+from morphdemo.inflection import documents, printing
+from morphdemo.inflection.documents import Question, TableFile
+from morphdemo.inflection.elicitation import next_questions
+from morphdemo.inflection.headwords import Wanted, inflected_headwords
+from morphdemo.inflection.inflector import Paradigm
+from morphdemo.inflection.word_in_table import Placed, Word, locate, table_with_word, without_compound_marks
 from morphdemo.models.library import NoModel
+from morphdemo.models.tasks import INFLECTOR
 from morphdemo.ui.access import Visitor
-from morphdemo.ui.site import Site, on, on_download, tell, view
-from morphdemo.ui.tables import Inflecting, write_tables
+from morphdemo.ui.actions import Empty, action
+from morphdemo.ui.site import Site, view
+from morphdemo.ui.table_view import BlockView, TableView, block_views, table_view
 
-_FORMATS = [("UniMorph TSV", "tsv"), ("CSV", "csv"), ("xlsx", "xlsx")]
-_POS = [("verb", "V"), ("noun", "N"), ("adjective", "ADJ")]
-_PATTERN = "N; NOM GEN DAT; SG PL\nV; IND; PRS PST; 1 2 3; SG PL\nV; NFIN"
+_PREVIEWED_FORMS = 8
+_QUESTIONS = 40  # two printed pages
+_QUESTIONED_LEMMAS = 30
 
 
-class ParadigmsTab:
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        names = site.language_names(None, INFLECTOR)
-        with gr.Row(equal_height=True):
-            self.lemma = gr.Textbox(label="Lemma", placeholder="cantar", max_lines=1, scale=3, elem_id="lemma")
-            first = "Spanish" if "Spanish" in names else next(iter(names), None)
-            self.language = gr.Dropdown(
-                names, value=first, label="Language", allow_custom_value=True, scale=2, elem_id="paradigm-language"
-            )
-            button = gr.Button("Inflect", variant="primary", scale=1)
-        self.table = view("table", "project")
-        with gr.Accordion("Known forms, lists of lemmas, and files", open=False):
-            with gr.Row():
-                file = gr.File(label="Known forms: UniMorph TSV, CSV or xlsx", height=170, elem_id="known-file")
-                lemmas = gr.Textbox(
-                    label="Lemmas, one a line",
-                    lines=5,
-                    max_lines=5,
-                    info="Leave empty for the lemmas of the known forms.",
-                )
-                with gr.Column():
-                    pos = gr.Radio([("guess", ""), *_POS], value="", label="Their part of speech")
-                    kind = gr.Radio(_FORMATS, value="tsv", label="Format")
-            with gr.Row():
-                on_download(
-                    gr.Button("Download all their tables"),
-                    self.download_tables,
-                    [self.language, lemmas, pos, file, kind],
-                )
-                store = gr.Button("Add the known forms to the project")
-                on_download(gr.Button("Download the project's forms"), self.download_collected, [self.language, kind])
-        with gr.Accordion("Define the project's tables", open=False):
-            with gr.Row(equal_height=True):
-                relative = gr.Dropdown(
-                    names, value=None, label="Start from a relative's table", elem_id="table-relative"
-                )
-                relative_pos = gr.Radio(_POS, value="V", label="Part of speech")
-            pattern = gr.Textbox(
-                label="Cells", lines=5, max_lines=12, placeholder=_PATTERN,
-                info="A line gives every combination of its groups. Use UniMorph tags, their names, or your own.",
-            )  # fmt: skip
-            define = gr.Button("Use these cells")
-        inputs = [self.language, self.lemma, file]
-        on(
-            [button.click, self.lemma.submit, file.upload, file.clear],
-            self.ask,
-            inputs,
-            [self.table],
-            queue=False,
-            trigger_mode="always_last",
-        )
-        on([store.click], self.store, inputs, [self.table, file])
-        on([relative.input, relative_pos.input], self.relative_cells, [relative, relative_pos], [pattern])
-        on([define.click], self.define, [pattern, *inputs], [self.table])
+def paradigms_tab() -> None:
+    view("paradigms/tab", name="paradigms")
 
-    def _known(self, visitor: Visitor, file: str | None) -> list[Entry]:
-        return paradigms.read(self.site.access.own_upload(visitor, file)) if file else []
 
-    def _project(self, visitor: Visitor, language: str) -> Project:
-        if project := self.site.chosen_project(visitor, language or "", INFLECTOR):
-            return project
-        raise UserError("Choose a project in the Language list first. Projects are started in the Annotate tab.")
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """A project by its id, or a language with the forms that the browser keeps for it."""
 
-    def ask(
-        self, visitor: Visitor, language: str, lemma: str, file: str | None, word: Json | None = None
-    ) -> Json | None:
-        """The question that the table's script then puts, and puts again after each edit."""
-        known, lemma = self._known(visitor, file), paradigms.clean(lemma or "")
-        lemma = lemma or next((entry.lemma for entry in known), "")
-        if not lemma:
-            return None
-        try:
-            engine, _ = self.site.engine(visitor, language or "", INFLECTOR)
-        except NoModel:
-            return {"missing": language}
-        if engine and known:
-            own = [
-                entry
-                for some in engine.model.inflector.known_forms(engine.lang, known).of(lemma).values()
-                for entry in some
-            ]
+    project: str | None = None
+    language: str = ""
+    known: list[tuple[str, str, str]] = field(default_factory=list)
+
+    def tables(self, site: Site, visitor: Visitor) -> Tables:
+        given = []
+        for row in self.known:
+            with suppress(UserError):  # one bad entry in the browser's storage must not shut the table for good
+                given.append(paradigms.make_entry(*row))
+        if self.project:
+            project: Project | None = visitor.workspace.get(self.project)
         else:
-            own = [entry for entry in known if word_key(entry.lemma) == word_key(lemma)]
-        pos = word and PART_OF_SPEECH.get(word["upos"])
-        return {"language": language, "lemma": lemma, "pos": pos, "known": own, "word": word, "asked": time.time()}
+            project = site.chosen_project(visitor, self.language, INFLECTOR)
+        if project:
+            return replace(Tables.of_project(site.library, project, visitor.author), given=given)
+        return replace(Tables.of_language(site.library, self.language), given=given)
 
-    def open_word(self, visitor: Visitor, word: Json) -> tuple[Any, ...]:
-        return word["language"], word["lemma"], self.ask(visitor, word["language"], word["lemma"], None, word)
 
-    def download_tables(self, visitor: Visitor, language: str, text: str, pos: str, file: str | None, kind: str) -> str:
-        known = self._known(visitor, file)
-        lemmas = list(
-            dict.fromkeys(
-                filter(None, map(str.strip, split_lines(text or "")))
-                if text and text.strip()
-                else (e.lemma for e in known)
-            )
-        )
-        if not lemmas:
-            raise UserError("List some lemmas, or upload known forms.")
-        limits.check(len(lemmas), limits.PAGE_LEMMAS, "The list", "lemmas")
-        tables = Inflecting.of(self.site, visitor, language).paradigms(lemmas, pos or None, known)
-        return self.site.offer(visitor, f"tables.{kind}", lambda path: write_tables(path, tables))
+def _project_of(tables: Tables) -> Project:
+    if not tables.project:
+        raise UserError("Choose a project in the Language list first.")
+    return tables.project
 
-    def download_collected(self, visitor: Visitor, language: str, kind: str) -> str:
-        with self._project(visitor, language).reading() as db:
-            entries = forms.collected(db, visitor.author)
-        return self.site.offer(visitor, f"forms.{kind}", lambda path: paradigms.write(path, entries))
 
-    def store(self, visitor: Visitor, language: str, lemma: str, file: str | None) -> tuple[Json | None, None]:
-        project, known = self._project(visitor, language), self._known(visitor, file)
-        if not known:
-            raise UserError("Upload a file of forms first.")
-        with project.writing() as db:
-            count = forms.add(db, visitor.author, known)
-        tell(f"Added {count:,} cells to the project.")
-        return self.ask(visitor, language, lemma or known[0].lemma, None), None
+@action("paradigm-languages")
+def languages(site: Site, visitor: Visitor, request: Empty) -> dict[str, str]:
+    return site.library.languages(INFLECTOR)
 
-    def relative_cells(self, visitor: Visitor, relative: str | None, pos: str) -> Any:
-        if not relative:
-            return gr.skip()
-        model, lang = self.site.library.find(INFLECTOR, relative)
-        return "\n".join(in_order(model.inflector.shapes[lang].commonest(pos)))
 
-    def define(self, visitor: Visitor, pattern: str, language: str, lemma: str, file: str | None) -> Json | None:
-        cells = forms.expand(pattern)
-        with self._project(visitor, language).writing() as db:
-            forms.define_cells(db, visitor.author, cells)
-        tell(f"Defined {len(cells):,} cells. Type a lemma to fill them.")
-        return self.ask(visitor, language, lemma, file)
+@dataclass(frozen=True, kw_only=True)
+class Lookup(Choice):
+    lemma: str
+    pos: str | None = None
+    word: Word | None = None  # the one that was clicked in a text
+
+    def placed(self, tables: Tables) -> Placed:
+        word = self.word
+        lemma = clean_lemma(without_compound_marks(self.lemma, word.form) if word else self.lemma)
+        if word and tables.engine and tables.inflector:
+            placed = table_with_word(tables.inflector, tables.engine.lang, lemma, word, tables.given)
+            if self.pos in (None, placed.table.pos):
+                return replace(placed, table=tables.as_shown(placed.table))
+        (paradigm,) = tables.paradigms([lemma], self.pos or (word.pos if word else None))
+        return replace(locate(paradigm, word), is_used=False) if word and not tables.engine else Placed(paradigm, None)
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """Why there is no table, where the page can offer a way on."""
+
+    lacks: Literal["model", "table"]
+
+
+@action("table")
+def table(site: Site, visitor: Visitor, request: Lookup) -> TableView | Nothing:
+    try:
+        tables = request.tables(site, visitor)
+        return table_view(tables, request.placed(tables), visitor.author)
+    except NoModel:
+        return Nothing("model")
+    except NoTable:
+        return Nothing("table")
+
+
+@action("table-latex")
+def latex(site: Site, visitor: Visitor, request: Lookup) -> str:
+    return printing.as_latex(request.placed(request.tables(site, visitor)).table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneFile(Lookup):
+    format: TableFile
+
+
+@action("table-file")
+def table_file(site: Site, visitor: Visitor, request: OneFile) -> str:
+    paradigm = request.placed(request.tables(site, visitor)).table
+    write = partial(documents.write_tables, tables=[paradigm], kind=request.format)
+    return site.offer(visitor, f"{paradigm.lemma}.{request.format}", write)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewCell(Choice):
+    pos: str
+    name: str
+
+
+@action("name-cell")
+def name_cell(site: Site, visitor: Visitor, request: NewCell) -> str:
+    """The tags for a cell that someone adds to a table."""
+    tables = request.tables(site, visitor)
+    if not request.name.strip(" ;,"):
+        raise UserError("Say which cell to add, as in “vocative singular”.")
+    cell = tables.known.names.find(read_cell(request.name.strip(), request.pos))
+    if part_of_speech(cell) != request.pos:
+        raise UserError(f"“{request.name}” is a cell of another part of speech.")
+    return cell
+
+
+@action("other-cells")
+def other_cells(site: Site, visitor: Visitor, request: Lookup) -> list[tuple[str, str]]:
+    """The cells that any word of this part of speech has, each with its name."""
+    tables = request.tables(site, visitor)
+    return [(cell, describe(cell, tables.terms)) for cell in tables.all_cells if part_of_speech(cell) == request.pos]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManyFile(Choice):
+    lemmas: Literal["listed", "known", "dictionary"]
+    text: str = ""
+    pos: str | None = None  # of the listed ones
+    format: TableFile
+
+    def wanted(self, tables: Tables) -> list[Wanted]:
+        if self.lemmas == "known":
+            return _known_lemmas(tables)
+        if self.lemmas == "dictionary":
+            return inflected_headwords(tables.lexemes)
+        listed = dict.fromkeys(filter(None, map(paradigms.clean, split_lines(self.text))))
+        limits.check(len(listed), limits.PAGE_LEMMAS, "The list", "lemmas")
+        return [Wanted(lemma, self.pos) for lemma in listed]
+
+
+def _known_lemmas(tables: Tables) -> list[Wanted]:
+    entries = [*tables.collection.collected, *tables.given]
+    return list(dict.fromkeys(Wanted(entry.lemma, part_of_speech(entry.cell)) for entry in entries))
+
+
+def _within_limit(tables: Iterable[Paradigm]) -> Iterator[Paradigm]:
+    cells = 0
+    for paradigm in tables:
+        cells += len(paradigm.cells)
+        limits.check(cells, limits.DOWNLOAD_CELLS, "The download", "cells or more")
+        yield paradigm
+    if not cells:
+        raise UserError("There are no such lemmas, or no tables for their parts of speech.")
+
+
+@action("tables-file")
+def tables_file(site: Site, visitor: Visitor, request: ManyFile) -> str:
+    tables = request.tables(site, visitor)
+    many = _within_limit(tables.many(request.wanted(tables)))
+    write = partial(documents.write_tables, tables=many, kind=request.format)
+    return site.offer(visitor, f"{tables.language}-tables.{request.format}", write)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormsFile(Choice):
+    format: Literal["tsv", "csv", "xlsx"]
+
+
+@action("forms-file")
+def forms_file(site: Site, visitor: Visitor, request: FormsFile) -> str:
+    """Only what people gave."""
+    tables = request.tables(site, visitor)
+    entries = [entry for entry in (*tables.collection.collected, *tables.given) if entry.form]
+    if not entries:
+        raise UserError("No forms have been typed or added yet.")
+    return site.offer(visitor, f"{tables.language}-forms.{request.format}", partial(paradigms.write, rows=entries))
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionsFile(Choice):
+    lemma: str = ""
+    pos: str | None = None
+
+
+@action("questions-file")
+def questions_file(site: Site, visitor: Visitor, request: QuestionsFile) -> str:
+    """For the open table, the lemmas last worked on, and then the dictionary's."""
+    tables = request.tables(site, visitor)
+    first = [Wanted(clean_lemma(request.lemma), request.pos)] if request.lemma else []
+    wanted = list(dict.fromkeys([*first, *reversed(_known_lemmas(tables)), *inflected_headwords(tables.lexemes)]))
+    open_tables = (table for table in tables.many(wanted) if not all(cell.given for cell in table.cells.values()))
+    chosen = next_questions(list(islice(open_tables, _QUESTIONED_LEMMAS)), tables.collection.known, _QUESTIONS)
+    if not chosen:
+        raise UserError("There are no empty cells to ask for. Open a lemma's table first.")
+    glosses = {lexeme.headword: lexeme.gloss for lexeme in reversed(tables.lexemes)}
+    questions = [Question(t.lemma, glosses.get(t.lemma, ""), describe(cell, t.lang)) for t, cell in chosen]
+    write = partial(documents.write_questions, language=tables.language, questions=questions)
+    return site.offer(visitor, f"{tables.language}-questions.docx", write)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Import(Choice):
+    text: str = ""
+    files: list[str] = field(default_factory=list)
+    encoding: str = ""
+    lemma: str = ""  # for a grid that does not name its own
+    accept_guesses: bool = False
+    keep: bool = False  # else only a preview
+
+
+@dataclass(frozen=True)
+class Imported:
+    forms: int
+    lemmas: int
+    guesses: int
+    passed_over: list[str]
+    new_cells: list[str]  # the names of those that the tables do not have
+    preview: list[tuple[str, str, str]]  # lemma, form and the cell's name
+    rows: list[Entry]  # for the browser to keep, outside a project
+
+
+@action("import-forms")
+def import_forms(site: Site, visitor: Visitor, request: Import) -> Imported:
+    tables = request.tables(site, visitor)
+    paths = [site.access.own_upload(visitor, file) for file in request.files]
+    files = [paradigms.read_forms(path, request.encoding or None, request.lemma) for path in paths]
+    files.append(paradigms.parse_forms(request.text, request.lemma))
+    read = [entry for file in files for entry in file.entries(request.accept_guesses) if entry.form]
+    limits.check(len(read), limits.TRAINING_FORMS, "The import", "forms")
+    if not tables.project:
+        limits.check(len(read), limits.BROWSER_FORMS, "Outside a project, the import", "forms")
+    entries = tables.with_table_names(read)
+    if request.keep and tables.project and entries:
+        with tables.project.writing() as db:
+            forms.add(db, visitor.author, entries)
+    new_cells = {entry.cell for entry in entries}.difference(tables.all_cells) if tables.all_cells else ()
+    return Imported(
+        forms=len(entries),
+        lemmas=len({entry.lemma for entry in entries}),
+        guesses=sum(file.guesses for file in files),
+        passed_over=[name for file in files for name in file.passed_over],
+        new_cells=[describe(cell, tables.terms) or cell for cell in sorted(new_cells)],
+        preview=[(lemma, form, describe(cell, tables.terms)) for lemma, form, cell in entries[:_PREVIEWED_FORMS]],
+        rows=entries if request.keep and not tables.project else [],
+    )
+
+
+@dataclass(frozen=True)
+class Definition:
+    text: str
+    words: dict[str, list[str]]  # by dimension, the terms to pick from
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefinitionOf(Choice):
+    relative: str = ""  # whose tables to give in place of the project's
+
+
+@action("definition")
+def definition(site: Site, visitor: Visitor, request: DefinitionOf) -> Definition:
+    tables = request.tables(site, visitor)
+    cells = Tables.of_language(site.library, request.relative).usual_cells if request.relative else tables.usual_cells
+    words = {
+        name: list(dict.fromkeys(word for tag in values if (word := definitions.word_for(tag, tables.terms)) != tag))
+        for name, values in DIMENSIONS.items()
+    }
+    return Definition(definitions.in_words(cells, tables.terms), words)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Define(Choice):
+    text: str
+    keep: bool = False  # else only a preview
+
+
+@dataclass(frozen=True)
+class DefinedTable:
+    name: str
+    cells: int
+    own_tags: list[str]  # words that are no terms of ours, and may be slips
+    blocks: list[BlockView]
+
+
+@action("define")
+def define(site: Site, visitor: Visitor, request: Define) -> list[DefinedTable]:
+    tables = request.tables(site, visitor)
+    cells = definitions.expand(request.text, tables.terms)
+    by_pos = {pos: [c for c in cells if part_of_speech(c) == pos] for pos in dict.fromkeys(map(part_of_speech, cells))}
+    if request.keep:
+        # A model's table that was left as it was stays the model's, which knows that some lemmas lack cells.
+        defined = set(map(part_of_speech, tables.collection.defined))
+        usual = {pos: {c for c in tables.usual_cells if part_of_speech(c) == pos} for pos in by_pos}
+        changed = [pos for pos in by_pos if pos in defined or not tables.engine or set(by_pos[pos]) != usual[pos]]
+        with _project_of(tables).writing() as db:
+            forms.define_cells(db, visitor.author, [cell for pos in changed for cell in by_pos[pos]])
+    return [
+        DefinedTable(PARTS_OF_SPEECH[pos], len(table), definitions.own_tags(table), block_views(table, tables.terms))
+        for pos, table in by_pos.items()
+    ]

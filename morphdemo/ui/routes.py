@@ -21,7 +21,7 @@ from morphdemo.core.glossary import GLOSSARY_FILE
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import TASKS
-from morphdemo.ui import annotate_actions, tables  # noqa: F401 (importing it adds its actions)
+from morphdemo.ui import annotate_actions  # noqa: F401 (importing it adds its actions)
 from morphdemo.ui.access import Visitor, visitor_of
 from morphdemo.ui.site import Site
 
@@ -46,8 +46,6 @@ def _backup(site: Site, visitor: Visitor, data: Json) -> Json:
 
 
 _ACTIONS: dict[str, Callable[[Site, Visitor, Json], Json]] = {
-    "table": tables.table,
-    "table-file": tables.table_file,
     "stamps": _stamps,
     "backup": _backup,
 }

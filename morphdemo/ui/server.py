@@ -60,7 +60,6 @@ def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int 
         auth=access.log_in if shared else None,
         auth_message="Type your own name, under which your work is kept, and the password that you were given.",
         app_kwargs={"routes": [*action_routes(site), *routes(site)], "middleware": [Middleware(Guard, access)]},
-        css_paths=STATIC / "style.css",
         head=stylesheets(),
         theme=theme(),
         max_file_size=f"{limits.UPLOAD_MB}mb",

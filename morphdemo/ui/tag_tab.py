@@ -65,7 +65,7 @@ class NoTagger:
 
 
 def tag_view() -> gr.HTML:
-    return view("tagged", "paradigm")
+    return view("tagged")
 
 
 def check_size(given: Input) -> None:

@@ -2,7 +2,7 @@
 
 import { combobox } from "./combobox.js";
 import * as page from "./page.js";
-import { onRequest, openProjects, startProject } from "./session.js";
+import { openProjects, startProject } from "./session.js";
 import { drawResult } from "./tag/result.js";
 
 const { button, composing, download, fill, h, labelled, linkButton, messageOf, percent, post, select, upload } = page;
@@ -28,15 +28,8 @@ const DOWNLOADS = [
   ["conllu", "CoNLL-U"],
 ];
 
-/**
- * @param {HTMLElement} root
- * @param {(event: string, data: object) => unknown} trigger
- */
-export function mount(root, trigger) {
-  onRequest("paradigms", ({ word, language, project }) => {
-    const name = openProjects().find(({ id }) => id === project)?.name;
-    trigger("paradigm", { ...word, language: name ? `Project: ${name}` : language });
-  });
+/** @param {HTMLElement} root */
+export function mount(root) {
   /** @type {import("./tag/types.js").Language[]} */
   let languages = [];
   /** @type {{path: string, file: File} | null} */
