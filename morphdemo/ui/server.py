@@ -21,7 +21,7 @@ from morphdemo.ui.actions import action_routes
 from morphdemo.ui.page import build
 from morphdemo.ui.routes import routes
 from morphdemo.ui.site import Site
-from morphdemo.ui.theme import STATIC, stylesheets, theme
+from morphdemo.ui.theme import stylesheets, theme
 
 _BUCKET = Path("/data")  # where a Space's storage is usually mounted
 

@@ -181,8 +181,8 @@ export class OpenTable {
   #cellAdder(table) {
     /** @type {{title: string, cell: string}[]} */
     let others = [];
-    /** @type {(name: string) => unknown} */
-    const add = (name) =>
+    /** @type {(name?: string) => Promise<unknown>} */
+    const add = (name = input.value) =>
       this.#guarded(async () => {
         const cell = await post("name-cell", { ...this.#request(), pos: table.pos, name });
         input.value = "";
@@ -191,7 +191,7 @@ export class OpenTable {
     const { element, input } = combobox({
       label: "A missing cell",
       choices: () => others.filter(({ cell }) => !this.table?.cells[cell]),
-      onChoose: (choice) => add(choice?.cell ?? input.value),
+      onChoose: (choice) => add(choice?.cell),
       attributes: { placeholder: "vocative singular", size: 34 },
     });
     post("other-cells", this.#request())
@@ -199,7 +199,7 @@ export class OpenTable {
         others = cells.map(([cell, title]) => ({ cell, title }));
       })
       .catch(() => {}); // a cell can still be named in words
-    const adder = button("Add the cell", () => add(input.value));
+    const adder = button("Add the cell", () => add());
     return h("div.bar.adder", {}, h("span.hint", {}, "Is a form missing?"), element, adder);
   }
 
