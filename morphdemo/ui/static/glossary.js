@@ -50,6 +50,17 @@ export function plainName(feature, value) {
 }
 
 /**
+ * `genitive` for Case=Gen and `High` for Tone=High, where the feature is named beside it.
+ * @param {string} feature
+ * @param {string} value
+ */
+export const valueName = (feature, value) =>
+  value
+    .split(",")
+    .map((part) => wordsFor(feature, part)?.[0] ?? part)
+    .join(" or ");
+
+/**
  * `gen` for Case=Gen, after the Leipzig rules.
  * @param {string} feature
  * @param {string} value

@@ -1,6 +1,6 @@
 // Choosing a part of speech and features from lists with plain names, the likeliest first.
 
-import { describe, featureName, featureOrder, plainName } from "../glossary.js";
+import { describe, featureName, featureOrder, valueName } from "../glossary.js";
 import { h, labelled, primaryButton } from "../page.js";
 import { menuButton, openDialog, rove } from "../popups.js";
 import { distinct, withValue } from "./inventory.js";
@@ -102,8 +102,7 @@ export class TagPicker {
    */
   #row(feature, current, values, lines) {
     const name = featureName(feature);
-    const base = feature.replace(/\[.*/, "");
-    const nameOf = (/** @type {string} */ value) => plainName(base, value).replace(`${featureName(base)} `, "");
+    const nameOf = (/** @type {string} */ value) => valueName(feature, value);
     let room = lines * LINE_LETTERS;
     const fitting = values.filter((value) => {
       room -= nameOf(value).length + BUTTON_LETTERS;
