@@ -2,10 +2,9 @@
 
 import gradio as gr
 
-from morphdemo.ui import project_actions  # noqa: F401 (importing it adds its actions)
+from morphdemo.ui import project_actions, session  # noqa: F401 (importing them adds their actions)
 from morphdemo.ui.endpoints import add_endpoints
 from morphdemo.ui.finetune_tab import finetune_tab
-from morphdemo.ui.masthead import masthead
 from morphdemo.ui.paradigms_tab import paradigms_tab
 from morphdemo.ui.site import Site, view
 from morphdemo.ui.tag_tab import tag_view
@@ -14,7 +13,7 @@ from morphdemo.ui.tag_tab import tag_view
 def build(site: Site) -> gr.Blocks:
     with gr.Blocks(title="morphdemo", fill_width=True, analytics_enabled=False, delete_cache=(3600, 3600)) as page:
         with gr.Column(elem_id="shell"):
-            masthead()
+            view("masthead")
             tabs = gr.Tabs(elem_id="tabs")
         with tabs:
             with gr.Tab("Tag", id="tag"):

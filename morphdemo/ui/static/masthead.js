@@ -17,11 +17,8 @@ function keepTab() {
   });
 }
 
-/**
- * @param {HTMLElement} root
- * @param {(event: string) => void} trigger
- */
-export function mount(root, trigger) {
+/** @param {HTMLElement} root */
+export function mount(root) {
   const projects = select([], undefined, { id: "project", onchange: () => chooseProject(projects.value) });
   const switcher = h("label.switcher", {}, "Project", projects);
   const logOut = h("a", { href: "/logout?all_session=false" }, "Log out");
@@ -31,7 +28,6 @@ export function mount(root, trigger) {
     const options = openProjects().map(({ id, name }) => new Option(name, id, false, id === project?.id));
     fill(projects, options);
     switcher.hidden = !project;
-    trigger("chosen");
   });
   keepTab();
   return () => {};

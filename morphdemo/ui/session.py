@@ -1,22 +1,10 @@
-"""The page's top line, and what every tab knows of the visitor and their projects."""
+"""What every tab knows of the visitor and their projects."""
 
 from dataclasses import dataclass
 
-import gradio as gr
-
 from morphdemo.ui.access import Access, Mode, Visitor
 from morphdemo.ui.actions import Empty, action
-from morphdemo.ui.site import Site, view
-
-_CHOSEN_ID = "async () => (await import('/morphdemo/static/session.js')).chosenProject()?.id ?? ''"
-
-
-def masthead() -> gr.Textbox:
-    """Draw the line. The hidden box holds the chosen project's id, for the handlers that Gradio calls."""
-    line = view("masthead", "chosen")
-    chosen = gr.Textbox("", visible="hidden", container=False)
-    line.chosen(None, None, [chosen], js=_CHOSEN_ID, trigger_mode="multiple")
-    return chosen
+from morphdemo.ui.site import Site
 
 
 @dataclass(frozen=True)
