@@ -1,7 +1,6 @@
 """`morphdemo tag`."""
 
 import gc
-import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -84,7 +83,7 @@ def tag(
         morphdemo.tag_file(path, lang, model, layout, only_blank, jsonl, marked=not unmarked, options=options)
     )
     if jsonl:
-        sys.stdout.writelines(json.dumps(item.to_json(), ensure_ascii=False) + "\n" for item in tagged)
+        sys.stdout.writelines(item.to_json_line() for item in tagged)
     else:
         sys.stdout.writelines(conllu.format_each(item.sentence for item in tagged))
     for line in tally.report(name_of(path)):

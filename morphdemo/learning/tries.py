@@ -25,20 +25,27 @@ def read_trie(
         keys, parents = np.unique(parents * kinds + symbols[places], return_inverse=True)
         examples = np.empty_like(keys)
         examples[parents], nodes[places] = places, count + parents
-        levels.append((torch.from_numpy(keys // kinds), examples))
+        levels.append((keys // kinds, examples))
         count += len(keys)
         longer = lengths[words] > len(levels)
         words, parents, places = words[longer], parents[longer], places[longer] + (-1 if backwards else 1)
-    hidden = cell = next(lstm.parameters()).new_zeros(lstm.num_layers, 1, lstm.hidden_size)
-    states, done = hidden.new_empty(count, lstm.hidden_size), 0
+    # [layers, nodes, width]. Row 0 is the root; a level's cells are needed only by the next.
+    cells = next(lstm.parameters()).new_zeros(lstm.num_layers, 1, lstm.hidden_size)
+    states = cells.new_empty(lstm.num_layers, 1 + count, lstm.hidden_size)
+    hidden = states[:, :1].zero_()
+    done = 1
     for above, examples in levels:
-        after = []
+        next_hidden = states[:, done : done + len(above)]
+        next_cells = torch.empty_like(next_hidden)
         for start in range(0, len(above), _ROWS):
             size = min(_ROWS, len(above) - start)
             rows = np.arange(start, start + round_up(max(size, 16), 2)).clip(max=len(above) - 1)
-            before = (part.index_select(1, above[rows]) for part in (hidden, cell))
-            _, state = lstm(embed(examples[rows])[None], tuple(before))
-            after.append(state)
-        hidden, cell = (torch.cat(parts, 1) for parts in zip(*after, strict=True))
-        states[done : (done := done + len(above))] = hidden[-1, : len(above)]
-    return states, nodes
+            mothers = torch.from_numpy(above[rows])
+            before = (hidden.index_select(1, mothers), cells.index_select(1, mothers))
+            after = lstm(embed(examples[rows])[None], before)[1]
+            next_hidden[:, start : start + size] = after[0][:, :size]
+            next_cells[:, start : start + size] = after[1][:, :size]
+        hidden = next_hidden
+        cells = next_cells
+        done += len(above)
+    return states[-1, 1:], nodes

@@ -3,98 +3,83 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import torch
-from torch import Tensor
+import orjson
 
 from morphdemo.core.sentences import Row, Sentence
-from morphdemo.core.tags import BLANK, POS, Tag, parse_feats
-from morphdemo.tokenizing.tokenizer import locate
+from morphdemo.core.tags import BLANK, Tag, parse_feats
+from morphdemo.tagging.chances import DIGITS, NEGLIGIBLE, Chances
 
-RUNNERS_UP = 4
-_NEGLIGIBLE = 0.005
+_SCALE = 10**DIGITS
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Analysis:
+    """A word's likeliest labels. The finer probabilities are read from its block's arrays when they are asked for."""
+
     tag: Tag
     confidence: float
     lemma: str
     lemma_confidence: float
-    runners_up: list[tuple[Tag, float]]
-    # For the part of speech and each feature, its values' probabilities, the chosen one first; `_` is absence.
-    values: dict[str, dict[str, float]]
+    _chances: Chances | None = field(default=None, repr=False)  # None for a tag that is certain
+    _place: int = field(default=0, repr=False)
 
-    def overrule(self, tag: Tag | None, lemma: str | None) -> None:
-        """Put in labels that were given, and so are certain."""
-        if tag:
-            self.tag, self.confidence, self.runners_up = tag, 1.0, []
-            self.values = {name: {value: 1.0} for name, value in tag.values.items()}
-        if lemma:
-            self.lemma, self.lemma_confidence = lemma, 1.0
+    @property
+    def runners_up(self) -> list[tuple[Tag, float]]:
+        if self._chances is None:
+            return []
+        tags = self._chances.marginals.tags
+        return [(tags[number], chance) for number, chance in self._chances.runners_up(self._place)]
 
     @property
     def chosen_chances(self) -> list[float]:
         """The probability of each of the tag's values, the part of speech first."""
-        return [self.values[name][value] for name, value in self.tag.values.items()]
+        return self._chances.chosen(self._place) if self._chances else [1.0] * len(self.tag.values)
+
+    @property
+    def values(self) -> dict[str, dict[str, float]]:
+        """For the part of speech and each feature, its values' probabilities, the chosen one first; `_` is absence."""
+        pairs = zip(self.tag.values.items(), self.chosen_chances, strict=True)
+        chosen = {name: {value: chance} for (name, value), chance in pairs}
+        return chosen | self._chances.alternatives(self._place) if self._chances else chosen
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Analysis) and self.to_json() == other.to_json()
+
+    def overrule(self, tag: Tag | None, lemma: str | None) -> None:
+        """Put in labels that were given, and so are certain."""
+        if tag:
+            self.tag = tag
+            self.confidence = 1.0
+            self._chances = None
+        if lemma:
+            self.lemma = lemma
+            self.lemma_confidence = 1.0
 
     def to_json(self) -> dict[str, Any]:
-        features = self.tag.features
-        return {
-            "lemma": self.lemma,
-            "upos": self.tag.upos,
-            "feats": features,
-            "confidence": {
-                "tag": round(self.confidence, 4),
-                "lemma": round(self.lemma_confidence, 4),
-                "upos": round(self.values[POS][self.tag.upos], 4),
-                "feats": {name: round(self.values[name][value], 4) for name, value in features.items()},
-            },
-            "runners_up": [
-                {"upos": tag.upos, "feats": tag.features, "confidence": round(chance, 4)}
-                for tag, chance in self.runners_up
-            ],
-            "alternatives": {
-                name: {value: round(chance, 4) for value, chance in values.items()}
-                for name, values in self.values.items()
-                if len(values) > 1
-            },
+        return self.put_json({})
+
+    def put_json(self, record: dict[str, Any]) -> dict[str, Any]:
+        """Add the analysis to a word's record. A large file spends much of its time here."""
+        chances = self._chances
+        record["lemma"] = self.lemma
+        record["upos"] = self.tag.upos
+        record["feats"] = features = self.tag.features
+        chosen = iter(self.chosen_chances)
+        record["confidence"] = {
+            "tag": int(self.confidence * _SCALE + 0.5) / _SCALE,  # `round` takes five times as long
+            "lemma": int(self.lemma_confidence * _SCALE + 0.5) / _SCALE,
+            "upos": next(chosen),
+            "feats": dict(zip(features, chosen, strict=False)),
         }
-
-
-class Marginals:
-    """A value's probability is the sum over the tags that have it."""
-
-    def __init__(self, tags: list[Tag]) -> None:
-        self.tags, self.values = tags, [tag.values for tag in tags]
-        names = dict.fromkeys(name for values in self.values for name in values)
-        rows = [[(name, values.get(name, BLANK)) for name in names] for values in self.values]
-        self.columns = list(dict.fromkeys(pair for row in rows for pair in row))
-        self.column_ids = {pair: i for i, pair in enumerate(self.columns)}
-        self.has = torch.zeros(len(tags), len(self.columns))
-        self.has.scatter_(1, torch.tensor([[self.column_ids[pair] for pair in row] for row in rows]), 1.0)
-        self.absent = torch.tensor([value == BLANK for _, value in self.columns])
-
-    def analyses(self, probabilities: Tensor, lemmas: list[tuple[str, float]]) -> list[Analysis]:
-        best = probabilities.argmax(1)
-        top = probabilities.topk(min(RUNNERS_UP + 1, len(self.tags)))
-        marginals = (probabilities @ self.has).clamp(max=1)
-        results = []
-        for chosen, ids, chances, (lemma, sure) in zip(
-            best.tolist(), top.indices.tolist(), top.values.tolist(), lemmas, strict=True
-        ):
-            others = [(self.tags[i], p) for i, p in zip(ids, chances, strict=True) if i != chosen and p > _NEGLIGIBLE]
-            values = {name: {value: 0.0} for name, value in self.values[chosen].items()}
-            results.append(Analysis(self.tags[chosen], chances[0], lemma, sure, others, values))
-        # A feature's absence is worth listing only where its presence is possible.
-        shown = (marginals > _NEGLIGIBLE) & ~(self.absent & (marginals > 1 - _NEGLIGIBLE)) | self.has[
-            best
-        ].bool() & ~self.absent
-        words, columns = shown.nonzero(as_tuple=True)
-        chances, order = marginals[words, columns].sort(descending=True, stable=True)
-        for word, column, chance in zip(words[order].tolist(), columns[order].tolist(), chances.tolist(), strict=True):
-            name, value = self.columns[column]
-            results[word].values.setdefault(name, {BLANK: 0.0})[value] = chance
-        return results
+        record["runners_up"] = runners_up = []
+        record["alternatives"] = {}
+        if chances and self.confidence < 1 - NEGLIGIBLE:
+            scheme = chances.marginals
+            for number, chance in chances.runners_up(self._place):
+                upos = scheme.tags[number].upos
+                runners_up.append({"upos": upos, "feats": scheme.features[number].copy(), "confidence": chance})
+            record["alternatives"] = chances.alternatives(self._place)
+        return record
 
 
 def _given_labels(word: Row) -> dict[str, Any]:
@@ -116,16 +101,29 @@ class Tagged:
 
     def to_json(self) -> dict[str, Any]:
         """The record that `tag --format jsonl` prints. Offsets count letters of `text`."""
-        text, tokens = self.sentence.text, list(self.sentence.tokens())
-        analyses, words, multiword = iter(self.analyses), [], []
-        for (token, parts), span in zip(tokens, locate(text, (token.form for token, _ in tokens)), strict=True):
-            offsets = {"start": span and span[0], "end": span and span[1]}
-            if "-" in token.id:
-                multiword.append({"id": token.id, "form": token.form, **offsets})
-            for word in parts:
-                labels = analysis.to_json() if (analysis := next(analyses, None)) else _given_labels(word)
-                words.append({"id": int(word.id), "form": word.form, **offsets, **labels})
+        text = self.sentence.text
+        analyses = iter(self.analyses)
+        words = []
+        multiword = []
+        start: int | None = None
+        end: int | None = None
+        at = covered = 0
+        for row in self.sentence.rows:
+            number = int(row.id) if row.id.isdigit() else 0
+            if number > covered or "-" in row.id:  # a written token
+                found = text.find(row.form, at)
+                start, end = (found, at := found + len(row.form)) if found >= 0 else (None, None)
+            if number:
+                word = {"id": number, "form": row.form, "start": start, "end": end}
+                analysis = next(analyses, None)
+                words.append(analysis.put_json(word) if analysis else word | _given_labels(row))
+            elif "-" in row.id:
+                multiword.append({"id": row.id, "form": row.form, "start": start, "end": end})
+                covered = row.span[-1]
         record: dict[str, Any] = {"lang": self.lang, "id": self.sentence.comment("sent_id"), "text": text}
         if self.languages:
             record["languages"] = self.languages
         return {**record, "words": words, "multiword_tokens": multiword}
+
+    def to_json_line(self) -> str:
+        return orjson.dumps(self.to_json(), option=orjson.OPT_APPEND_NEWLINE).decode()

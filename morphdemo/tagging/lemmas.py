@@ -17,6 +17,7 @@ from torch import Tensor
 from morphdemo.core.spelling import compose, fold
 from morphdemo.core.tags import BLANK, Tag
 from morphdemo.learning.layers import Integers, spread, starts_of
+from morphdemo.tagging.chances import Likely
 from morphdemo.tagging.encoding import LONGEST_WORD, readable
 from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits, respelt
 from morphdemo.tagging.training import Example
@@ -165,7 +166,8 @@ class LemmaChooser:
         starts, best, chances = starts_of(lengths), scores.numpy().argmax(1), [1.0] * len(forms)
         lemmas, novel = self._likeliest(spellings, best, starts)
         if self.temperature:
-            chances = np.multiply.reduceat((scores / self.temperature).softmax(1).amax(1).numpy(), starts).tolist()
+            of_letters = Likely.of(scores.numpy(), best, self.temperature).best_chances
+            chances = np.multiply.reduceat(of_letters, starts).tolist()
         found = list(zip(lemmas, chances, strict=True))
         if len(unsure := np.flatnonzero(np.logical_or(novel, self.memory.has_words))):
             for i, doubts in zip(unsure.tolist(), self._doubts(scores, starts[unsure], lengths[unsure]), strict=True):

@@ -55,9 +55,8 @@ def score(sentences: Sequence[Sentence], analyses: Sequence[Sequence[Analysis]])
                     matched[name] += 1
                 else:
                     confusions[name, gold.get(name, BLANK), predicted.get(name, BLANK)] += 1
-            for name, value in analysis.tag.features.items():
-                value_right.append(gold.get(name) == value)
-                value_sure.append(analysis.values[name][value])
+            value_right += [gold.get(name) == value for name, value in analysis.tag.features.items()]
+            value_sure += analysis.chosen_chances[1:]
         groups.append((sum(right[before:]), len(right) - before))
     f1 = {name: 2 * matched[name] / (count + predicted_count[name]) for name, count in gold_count.most_common()}
     return TagScores(

@@ -15,7 +15,8 @@ from morphdemo.core.tags import Tag
 from morphdemo.learning.layers import Integers, fast_dtype, spread, starts_of
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.affix_model import AffixModel, features
-from morphdemo.tagging.analysis import Analysis, Marginals
+from morphdemo.tagging.analysis import Analysis
+from morphdemo.tagging.chances import Chances, Marginals
 from morphdemo.tagging.encoding import Candidates, readable
 from morphdemo.tagging.identification import evidence, fair_bias, with_neighbours
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
@@ -143,7 +144,8 @@ class Tagger:
         for block in batches(order, lengths[order], _BLOCK_WORDS):
             places = spread(starts[block], lengths[block])
             vectors = reading.words.vectors.index_select(0, torch.from_numpy(reading.types[places]))
-            states[places] = self._fast.read_sentences(vectors, lengths[block], np.array([treebank]))
+            read = self._fast.read_sentences(vectors, lengths[block], np.array([treebank]))
+            states.index_copy_(0, torch.from_numpy(places), read)
         if self.affix_model:
             states += self.affix_model(features(reading.spellings, reading.types, lengths)).to(states.dtype)
         return states
@@ -187,12 +189,18 @@ class Tagger:
 
     @torch.inference_mode()
     def analyse(self, sentences: Forms, lang: str, given: Given = None) -> list[list[Analysis]]:
-        scheme, flat = self.schemes[lang], list[Analysis]()
-        for batch in batches(sentences, map(len, sentences), 2 * _BLOCK_WORDS):
+        scheme = self.schemes[lang]
+        marginals = self.head(lang).marginals
+        flat: list[Analysis] = []
+        for batch in batches(sentences, map(len, sentences), 2 * BATCH_WORDS):
             reading = self.read(batch, lang)
-            scores = torch.cat(list(self.scores(reading, lang, given and given[len(flat) :][: len(reading.types)])))
-            lemmas = self.lemmas(reading, scores.numpy().argmax(1), lang, scheme.lemma_temperature)
-            flat += self.head(lang).marginals.analyses((scores / scheme.temperature).softmax(1), lemmas)
+            scores = self.scores(reading, lang, given and given[len(flat) :][: len(reading.types)])
+            blocks = [Chances(marginals, block, scheme.temperature) for block in scores]
+            best = np.concatenate([block.best for block in blocks])
+            lemmas = iter(self.lemmas(reading, best, lang, scheme.lemma_temperature))
+            for block in blocks:
+                words = zip(block.best.tolist(), block.confidences, lemmas, count(), strict=False)
+                flat += [Analysis(marginals.tags[i], p, *lemma, block, place) for i, p, lemma, place in words]
         return regroup(flat, sentences)
 
     def tag_confidences(self, sentences: Forms, lang: str) -> list[float]:
