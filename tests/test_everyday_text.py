@@ -7,6 +7,7 @@ from morphdemo.core.cells import Entry
 from morphdemo.core.sentences import Row, Sentence
 from morphdemo.formats.files import Unfinished, split_lines
 from morphdemo.formats.text import Layout
+from morphdemo.models.library import Library
 from morphdemo.models.pipeline import tokenize
 from morphdemo.tokenizing.learning import adapt, learn
 from morphdemo.tokenizing.orthography import Orthography
@@ -162,3 +163,17 @@ def test_typography_changes_no_label_and_the_form_stays():
     (usual,), (printed,) = (morphdemo.tag(text, "en") for text in ("The first flowers died.", "The ﬁrst ﬂowers died."))
     assert printed.sentence.forms[1:3] == ["ﬁrst", "ﬂowers"]
     assert printed.analyses == usual.analyses
+
+
+def test_text_in_capitals_is_read_in_ordinary_case(monkeypatch):
+    tagger = Library.of().find("tagger", "es")[0].tagger
+    monkeypatch.setattr(tagger.tokenizers["es"], "orthography", learn_orthography(nouns("casa", 9)))
+    text = "Los niños estaban en la escuela con sus amigos."
+    (usual,), (shouted,) = morphdemo.tag(text, "es"), morphdemo.tag(text.upper(), "es")
+    assert shouted.sentence.forms[1] == "NIÑOS"
+    assert shouted.analyses == usual.analyses
+
+
+def test_capitals_stay_where_they_are_letters_of_their_own():
+    assert learn_orthography(nouns("ÁLEṈ SKÁL ṮÁU", 9)).capitalised == []
+    assert learn_orthography(nouns("das Haus Tür", 9)).capitalised == ["PROPN", "NOUN"]

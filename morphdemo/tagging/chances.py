@@ -84,7 +84,9 @@ class Chances:
         self.confidences: list[float] = likely.best_chances.tolist()
         starts = torch.from_numpy(np.searchsorted(likely.rows, np.arange(len(scores))))
         weights = torch.from_numpy(likely.chances).float()
-        sums = F.embedding_bag(torch.from_numpy(likely.columns), marginals.has, starts, mode="sum", per_sample_weights=weights)
+        sums = F.embedding_bag(
+            torch.from_numpy(likely.columns), marginals.has, starts, mode="sum", per_sample_weights=weights
+        )
         self._of_columns = sums.clamp_(max=1).numpy()  # [words, columns]
         others = np.flatnonzero((likely.chances > NEGLIGIBLE) & (likely.columns != self.best[likely.rows]))
         self._others = likely.rows[others], likely.columns[others], likely.chances[others]

@@ -16,6 +16,7 @@ from morphdemo.learning.layers import Integers, fast_dtype, spread, starts_of
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.affix_model import AffixModel, features
 from morphdemo.tagging.analysis import Analysis
+from morphdemo.tagging.capitals import in_ordinary_case
 from morphdemo.tagging.chances import Chances, Marginals
 from morphdemo.tagging.encoding import Candidates, readable
 from morphdemo.tagging.identification import evidence, fair_bias, with_neighbours
@@ -96,6 +97,14 @@ class Tagger:
 
     @torch.inference_mode()
     def read(self, sentences: Forms, lang: str | None = None) -> Reading:
+        if lang and self.orthography(lang).capitalised:
+            tags = self.head(lang).candidates.tags
+            sentences = in_ordinary_case(
+                sentences, self.orthography(lang), tags, lambda forms: self.scores(self._read(forms, lang), lang)
+            )
+        return self._read(sentences, lang)
+
+    def _read(self, sentences: Forms, lang: str | None) -> Reading:
         vocabulary = self.network.vocabulary
         forms = list(chain.from_iterable(sentences))
         # In order of length, blocks of them make few shapes of tensor.

@@ -1,7 +1,7 @@
 """The ways of typing a word that a language treats as one spelling. Only the tagger sees the result."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -61,6 +61,8 @@ class Orthography:
     optional_marks: str = ""  # running text leaves them out
     occasional_marks: str = ""  # running text has them now and then, so they go only together with optional ones
     dotless: bool = False  # I is the capital of ı, and İ of i
+    # The parts of speech that have a capital. Empty where text in capitals is to be read as it is.
+    capitalised: Sequence[str] = ()
 
     @cached_property
     def _lookalike(self) -> regex.Pattern[str]:

@@ -33,6 +33,7 @@ _ENOUGH_USES = 20  # of a letter, to call it the usual one
 _STRAY = 0.02  # of the usual letter's uses
 _HARDLY_EVER, _NOW_AND_THEN, _IN_DICTIONARIES = 0.001, 0.05, 0.01  # shares of words that have a mark
 _ENOUGH_PAIRS = 3
+_CAPITALS_AS_LETTERS = 0.1  # the share of words with a capital inside them
 
 
 class _Word(NamedTuple):
@@ -107,6 +108,15 @@ def _optional_marks(
     yield from (mark for mark in shares if _varies_freely(mark, script, analyses))
 
 
+def _capitalised(sentences: Sequence[Sentence]) -> list[str]:
+    """Names always, and German's nouns. Nothing in an alphabet whose capitals are letters of their own."""
+    words = [word for sentence in sentences[:_ENOUGH_WORDS] for word in sentence.words[1:]]
+    if sum(word.form[1:] != word.form[1:].lower() for word in words) > _CAPITALS_AS_LETTERS * len(words):
+        return []
+    nouns = [word.form[0].isupper() for word in words if word.upos == "NOUN"]
+    return ["PROPN", "NOUN"] if 2 * sum(nouns) > len(nouns) else ["PROPN"]
+
+
 def learn_orthography(sentences: Sequence[Sentence], entries: Sequence[Entry] = ()) -> Orthography:
     """Nothing is replaced or dropped unless the sentences show that the language does without it."""
     written = Counter((w.form, w.lemma, w.upos, w.feats) for sentence in sentences for w in sentence.words)
@@ -130,4 +140,5 @@ def learn_orthography(sentences: Sequence[Sentence], entries: Sequence[Entry] = 
         optional_marks="".join(sorted(optional)),
         occasional_marks="".join(sorted(mark for mark in aids if shares.get(mark, 0) < _NOW_AND_THEN)),
         dotless=min(letters["ı"], letters["i"]) >= _ENOUGH_PAIRS,
+        capitalised=_capitalised(sentences),
     )

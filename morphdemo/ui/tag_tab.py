@@ -104,7 +104,7 @@ class _Tagging:
         if self.project:
             settings = self.project.settings()
             engine = engines.engine(self.project, settings, site.library, TAGGER)
-            if not engine or engine.lang != settings.lang:
+            if not engine or not engine.adapted and engine.lang != settings.lang:
                 raise UserError(
                     f"The project {settings.name} has no tagger yet. "
                     "Review a few of its sentences in Annotate, then fine-tune."
