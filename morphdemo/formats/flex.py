@@ -100,9 +100,11 @@ def _translation_key(lang: str) -> str:
 
 
 def _language_of(key: str) -> str:
-    """The reverse of `_translation_key`. A translation in no named language is taken for English."""
-    match = re.fullmatch(r"text_(.+)|text\[(.+)\]", key)
-    return (match[1] or match[2]).replace("eng", "en") if match else "en"
+    """The reverse of `_translation_key`. Of translations in no named language, the first is taken for English."""
+    lang = re.sub(rf"^(text|{TRANSLATION})[_\[]?|\]$", "", key)
+    if lang.isdigit():
+        return f"{_UNNAMED_LANGUAGE}-x-trans{lang}"
+    return "en" if lang in ("", "eng") else lang
 
 
 _join_morphs = lru_cache(maxsize=100_000)(join_morphs)

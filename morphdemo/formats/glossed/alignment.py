@@ -12,7 +12,7 @@ from morphdemo.formats.glossed.morphs import MARKS
 Cell = tuple[str, ...]  # a line's items under one word
 _ITEM = re.compile(r"\S+")
 _MOST_MERGED = 4
-_MERGE_COST = 0.15
+_MERGE_COST = 0.05
 _SLACK = 4  # how far two lines may drift apart, beyond the difference of their lengths
 _MOST_DRIFT = 40
 

@@ -186,9 +186,9 @@ def word_values(word: Word) -> dict[Role, str]:
 
 def _compact(word: Word, filler: str) -> Morph:
     """`gato-s`, `cat-PL`. A mark inside a form or a gloss becomes a full stop if it would be misread."""
-    morphemes = list(word.morphemes)
-    if parse_morphemes(morpheme_line(morphemes), gloss_line(morphemes)) != morphemes:
-        morphemes = [Morpheme(_MARK.sub(".", form), _MARK.sub(".", gloss), mark) for form, gloss, mark in morphemes]
+    morphemes = word.morphemes
+    if join_morphs([Morph(morpheme_line(morphemes), gloss_line(morphemes))], cut_inside=True)[0] != morphemes:
+        morphemes = tuple(Morpheme(_MARK.sub(".", form), _MARK.sub(".", gloss), at) for form, gloss, at in morphemes)
     labels = zip(morphemes, word.morpheme_pos, strict=False)
     glosses = [morpheme._replace(gloss=morpheme.gloss or filler) for morpheme in morphemes]
     return Morph(
@@ -252,7 +252,7 @@ def _unspaced(item: str, role: str, style: Style) -> str:
         return item
     if role in (Role.WORDS, Role.MORPHEMES):
         return item.replace(" ", "_")
-    return item if style.measure else item.replace(" ", ".")
+    return item if style.measure else re.sub("(?<=[,;]) ", "", item).replace(" ", ".")
 
 
 def lay_out(columns: Sequence[Column], tiers: Sequence[str], style: Style) -> dict[str, str]:

@@ -27,7 +27,7 @@ _Columns = tuple[str, str, str, str, str, str, str, str, str]  # a row's, from F
 def _detached(word: Word, colon_is_letter: bool) -> tuple[str, Word, str]:
     """A word without the punctuation around it, which its morphemes lose too."""
     last = word.morphemes[-1].form if word.morphemes else ""
-    marks = PUNCTUATION if (last.rstrip(PUNCTUATION).endswith(":") if last else colon_is_letter) else PUNCTUATION + ":"
+    marks = PUNCTUATION if colon_is_letter or last.rstrip(PUNCTUATION).endswith(":") else PUNCTUATION + ":"
     before, form, after = edges(word.form, marks)
     if before + after and _BRACKET.search(form):  # as in `go(es)`
         before, form, after = edges(word.form, _BRACKET.sub("", marks))
