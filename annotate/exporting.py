@@ -185,11 +185,12 @@ def _further_cells(word: Row, draft: Draft, title: str) -> dict[str, str]:
     }
 
 
-def word_sheet(desk: Desk, path: Path, choices: Choices = _DEFAULTS) -> None:
+def word_sheet(desk: Desk, path: Path, choices: Choices = _DEFAULTS, text_id: int | None = None) -> None:
     """A spreadsheet with a row for each word and a column for each feature; xlsx or CSV by its suffix."""
     with desk.project.reading() as db:
-        titles = {text_id: text.title for text_id, text in db.texts().items()}
-    sentences = drafts(desk, choices)
+        titles = {key: text.title for key, text in db.texts().items()}
+        keys = db.sentences.keys(text_id)
+    sentences = drafts(desk, choices, keys)
     words = [(number, draft, word) for number, draft in enumerate(sentences, 1) for word in draft.words]
     features = sorted({name for _, _, word in words for name in parse_feats(word.feats)}, key=str.lower)
     used = {name for _, draft, word in words for name, value in _further_cells(word, draft, "any").items() if value}

@@ -33,6 +33,7 @@ class Upload:
 
     source: Source
     options: ReadOptions = field(default_factory=ReadOptions)
+    is_dictionary: bool = False  # the user says so; otherwise its content tells
 
 
 @dataclass
@@ -86,7 +87,7 @@ def _titled(text: Text) -> Text:
 
 
 def _read(desk: Desk, upload: Upload, layout: Layout) -> Corpus | Text | DictionaryFile:
-    if dictionaries.is_dictionary(upload.source, upload.options):
+    if upload.is_dictionary or dictionaries.is_dictionary(upload.source, upload.options):
         return dictionaries.open_dictionary(upload.source, upload.options.encoding)
     if corpora.recognise(upload.source):
         return corpora.read(upload.source, upload.options)

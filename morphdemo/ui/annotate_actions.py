@@ -14,7 +14,6 @@ from annotate.store.records import Step
 from annotate.tiers import Tier, Values
 from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.formats import examples
 from morphdemo.formats.files import Json
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty, action
@@ -131,22 +130,6 @@ def history(site: Site, visitor: Visitor, request: History) -> Step | Empty:
 @action("inventory")
 def take_inventory(site: Site, visitor: Visitor, request: InProject) -> inventory.Inventory:
     return inventory.take(request.desk(site, visitor))
-
-
-@dataclass(frozen=True)
-class OneSentence(InProject):
-    key: str
-
-
-@action("example")
-def example(site: Site, visitor: Visitor, request: OneSentence) -> dict[str, str]:
-    """The sentence as a Leipzig-style example."""
-    with request.desk(site, visitor).project.reading() as db:
-        draft = db.draft(request.key, visitor.author)
-    if not any(word.reviewed for word in draft.words):
-        raise UserError("Review the sentence's words first: only reviewed labels are glossed.")
-    quoted = examples.format_examples([examples.Cited(draft, "")])
-    return {"text": quoted.text, "latex": quoted.gb4e}
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from annotate import dictionary
+from annotate import dictionary, importing
 from annotate.dictionary import Among, Completion, Line
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.formats import dictionaries, spreadsheets
+from morphdemo.formats.corpora import ReadOptions, Source
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty, action
 from morphdemo.ui.annotate_actions import InProject
@@ -93,6 +94,19 @@ def add_lacking(site: Site, visitor: Visitor, request: Query) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
+class ImportDictionary(InProject):
+    path: str
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@action("import-dictionary")
+def import_dictionary(site: Site, visitor: Visitor, request: ImportDictionary) -> dict[str, str]:
+    source = Source.open(site.access.own_upload(visitor, request.path))
+    upload = importing.Upload(source, request.options, is_dictionary=True)
+    return {"notice": str(importing.add(request.desk(site, visitor), [upload]))}
+
+
+@dataclass(frozen=True)
 class MapLabel(InProject):
     label: str
     upos: str
@@ -106,11 +120,11 @@ def map_label(site: Site, visitor: Visitor, request: MapLabel) -> Empty:
 
 
 @action("download-entries")
-def download_entries(site: Site, visitor: Visitor, request: Query) -> dict[str, str]:
+def download_entries(site: Site, visitor: Visitor, request: Query) -> str:
     rows = dictionaries.rows(line.lexeme for line in request.lines(site, visitor))
     kind = {"stems": "lacking stems", "affixes": "lacking affixes"}.get(request.among, "dictionary")
     name = f"{request.desk(site, visitor).settings.name} {kind}.xlsx"
-    return {"address": site.offer(visitor, name, lambda path: spreadsheets.write(path, dictionaries.HEADING, rows))}
+    return site.offer(visitor, name, lambda path: spreadsheets.write(path, dictionaries.HEADING, rows))
 
 
 @dataclass(frozen=True)

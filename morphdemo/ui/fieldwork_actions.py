@@ -26,6 +26,7 @@ class ToPreview:
     path: str
     options: ReadOptions = field(default_factory=ReadOptions)
     project: str | None = None  # whose dictionary may have mapped the same labels before
+    is_dictionary: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,9 @@ def _sentence(sentence: Sentence) -> PreviewedSentence:
     return PreviewedSentence(words, sentence.translation, sentence.speaker)
 
 
-def _fill(preview: Preview, source: Source, options: ReadOptions, mapped: dict[str, str]) -> None:
-    if dictionaries.is_dictionary(source, options):
+def _fill(preview: Preview, source: Source, request: ToPreview, mapped: dict[str, str]) -> None:
+    options = request.options
+    if request.is_dictionary or dictionaries.is_dictionary(source, options):
         file = dictionaries.open_dictionary(source, options.encoding)
         lexemes = file.lexemes(mapped | dict(options.categories))
         preview.format = f"Dictionary ({file.format})"
@@ -100,7 +102,7 @@ def preview_file(site: Site, visitor: Visitor, request: ToPreview) -> Preview:
             mapped = dictionary.of(db).upos_of_labels()
     preview = Preview(has_encoding=not corpora.names_its_encoding(source))
     try:
-        _fill(preview, source, request.options, mapped)
+        _fill(preview, source, request, mapped)
     except UserError as error:
         preview.problem = str(error).replace(" (--encoding)", "")
     return preview

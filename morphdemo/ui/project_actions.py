@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from annotate import archive, engines, exporting, importing, sample
+from annotate import archive, engines, exporting, importing, sample, texts
 from annotate.desk import Desk
 from annotate.tiers import Tier
 from morphdemo.errors import UserError
@@ -11,6 +11,7 @@ from morphdemo.formats import corpora
 from morphdemo.formats.corpora import ReadOptions, Source
 from morphdemo.formats.text import Layout
 from morphdemo.models.tasks import PRETRAINED, TASKS
+from morphdemo.ui import fieldwork_actions  # noqa: F401 (importing it adds its actions)
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty, action
 from morphdemo.ui.annotate_actions import InProject
@@ -131,12 +132,16 @@ class Export(InProject):
     choices: exporting.Choices = field(default_factory=exporting.Choices)
     file: int | None = None
     format: str = "conllu"
+    text: int | None = None  # a new file may hold one text only
 
 
 def _file_name(desk: Desk, request: Export) -> str:
     name = desk.settings.name
     if request.file is not None:
         return next((file.name for file in exporting.own_files(desk) if file.id == request.file), name)
+    if request.text is not None:
+        with desk.project.reading() as db:
+            name = texts.get(db, request.text).title
     if request.format in corpora.FORMATS:
         return name + corpora.FORMATS[request.format].suffix
     if request.format not in ("zip", *_WORD_SHEETS):
@@ -154,8 +159,8 @@ def export(site: Site, visitor: Visitor, request: Export) -> dict[str, str]:
         elif request.format == "zip":
             archive.export(desk.project, path)
         elif request.format in _WORD_SHEETS:
-            exporting.word_sheet(desk, path, request.choices)
+            exporting.word_sheet(desk, path, request.choices, request.text)
         else:
-            path.write_bytes(exporting.new_file(desk, request.format, request.choices))
+            path.write_bytes(exporting.new_file(desk, request.format, request.choices, request.text))
 
     return {"address": site.offer(visitor, _file_name(desk, request), write)}

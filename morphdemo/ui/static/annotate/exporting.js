@@ -26,6 +26,8 @@ export async function view({ project, say }) {
   const problem = problemLine();
   const unreviewed = select(UNREVIEWED);
   const onlyMine = tickBox("Only my own work", false);
+  const titles = home.texts.filter((text) => !text.removed).map((text) => [String(text.id), text.title]);
+  const text = select([["", "All of them"], ...titles]);
   const format = select(FORMATS, home.tiers.includes("morphemes") ? "flextext" : "words.xlsx");
 
   /** @param {() => object} what */
@@ -57,13 +59,14 @@ export async function view({ project, say }) {
         h("div.bar", {}, ownFiles),
       ),
     labelled("A new file", format),
+    titles.length > 1 && labelled("Which texts", text, "An ELAN file links to the recording of one text only."),
     problem,
     h(
       "div",
       {},
       primaryButton(
         "Download",
-        exporter(() => ({ format: format.value })),
+        exporter(() => ({ format: format.value, text: Number(text.value) || null })),
       ),
     ),
   );

@@ -1,7 +1,8 @@
 // The part of a form in which text is pasted and files are attached. Both are taken.
 
-import { button, fill, h, labelled, select, upload } from "../page.js";
+import { button, h, labelled, select, upload } from "../page.js";
 import { fileButton, tickBox } from "./forms.js";
+import { importPreview } from "./importing.js";
 
 const LAYOUTS = [
   ["prose", "Ordinary prose"],
@@ -9,15 +10,13 @@ const LAYOUTS = [
   ["lines", "One sentence a line"],
   ["tokens", "One sentence a line, with spaces between all words and marks"],
 ];
-const FORMATS = "Plain text, FLEx, ELAN, Toolbox, CLDF, a spreadsheet or a treebank. You can drop several here.";
+const FORMATS =
+  "Plain text, FLEx, ELAN, Toolbox, CLDF, a spreadsheet, a treebank or a dictionary. You can drop several here.";
 
-/** @typedef {{name: string, path: Promise<string>}} Attached */
+/** @typedef {{path: Promise<string>, options: import("./importing.js").Options}} Attached */
 
-/**
- * @param {string} [text]
- * @param {File[]} [given]
- */
-export function materialFields(text = "", given = []) {
+/** @param {{text?: string, files?: File[], project?: string}} [known] */
+export function materialFields({ text = "", files = [], project } = {}) {
   /** @type {Attached[]} */
   let attached = [];
   const box = h("textarea.language", { rows: 5, dir: "auto", name: "text" }, text);
@@ -25,22 +24,27 @@ export function materialFields(text = "", given = []) {
   const layout = select(LAYOUTS);
   const checked = tickBox("A person has checked the lemmas and parts of speech in these files", true);
 
-  function draw() {
-    const rows = attached.map((file) => {
-      const remove = () => {
-        attached = attached.filter((other) => other !== file);
-        draw();
-      };
-      return h("div.bar.attached", {}, h("bdi.strong", {}, file.name), button("Remove", remove));
-    });
-    fill(list, rows);
+  function offerTickBox() {
     checked.element.hidden = !attached.length;
   }
 
   /** @param {File[]} files */
   function attach(files) {
-    attached.push(...files.map((file) => ({ name: file.name, path: upload([file]).then(([path]) => path) })));
-    draw();
+    for (const chosen of files) {
+      const path = upload([chosen]).then(([uploaded]) => uploaded);
+      const preview = importPreview(chosen.name, path, { project });
+      const file = { path, options: preview.options };
+      const remove = button("Remove", () => {
+        attached = attached.filter((other) => other !== file);
+        card.remove();
+        offerTickBox();
+      });
+      const heading = h("div.bar", {}, h("bdi.strong", {}, chosen.name), preview.format, h("span.gap"), remove);
+      const card = h("div.attached", {}, heading, preview.element);
+      attached.push(file);
+      list.append(card);
+    }
+    offerTickBox();
   }
 
   const chooser = h(
@@ -67,10 +71,10 @@ export function materialFields(text = "", given = []) {
     event.preventDefault();
     attach([...event.dataTransfer.files]);
   });
-  attach(given);
+  attach(files);
 
   async function read() {
-    const files = await Promise.all(attached.map(async (file) => ({ path: await file.path })));
+    const files = await Promise.all(attached.map(async (file) => ({ ...file, path: await file.path })));
     return { text: box.value, files, layout: layout.value, keep_labels: checked.input.checked };
   }
   return { element, read };

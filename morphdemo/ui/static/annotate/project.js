@@ -5,6 +5,7 @@ import { button, count, fill, h, messageOf, post } from "../page.js";
 import { chosenProject, onProject, onRequest, onShown } from "../session.js";
 import { recall, remember } from "../storage.js";
 import { view as checks } from "./checks.js";
+import { view as dictionary } from "./dictionary.js";
 import { view as exporting } from "./exporting.js";
 import { Grid } from "./grid.js";
 import { view as overview } from "./overview.js";
@@ -36,6 +37,7 @@ const VIEWS = [
   [GRID, "Sentences"],
   ["texts", "Texts", texts],
   ["search", "Search", search],
+  ["dictionary", "Dictionary", dictionary],
   ["checks", "Checks", checks],
   ["export", "Export", exporting],
   ["settings", "Settings", settings],

@@ -5,7 +5,7 @@ import { chosenProject, openProject, session } from "../session.js";
 import { attempt, fileButton, problemLine, relativeField, section, submitButton } from "./forms.js";
 import { materialFields } from "./material.js";
 
-/** @typedef {{language?: string, text?: string, relative?: string, files?: File[]}} Known */
+/** @typedef {{language?: string, text?: string, files?: File[], relative?: string}} Known */
 
 const TIERS = [
   ["", "What my files have, or else lemmas and parts of speech"],
@@ -63,7 +63,7 @@ export function startForm(known, cancel) {
   const language = h("input", { name: "language", value: known.language, dir: "auto", autocomplete: "off" });
   const relative = relativeField(known.relative);
   const tiers = select(TIERS);
-  const material = materialFields(known.text, known.files);
+  const material = materialFields(known);
   const problem = problemLine();
   relative.ready.catch((error) => fill(problem, messageOf(error)));
 

@@ -16,7 +16,7 @@ export async function view(context, wanted = {}) {
   const opened = texts.find((text) => text.id === wanted.text);
   if (opened) return readingView(context, opened);
   const problem = problemLine();
-  const material = materialFields();
+  const material = materialFields({ project });
 
   /** @param {string} notice */
   function redraw(notice) {
