@@ -29,6 +29,8 @@ from morphdemo.models.checkpoint import Model
 from morphdemo.models.library import Library
 from morphdemo.models.tasks import INFLECTOR, TASKS
 
+_TRUST_IN_A_RELATIVE = 0.5
+
 
 class NoTable(UserError):
     """A project has neither a model nor cells for a part of speech."""
@@ -38,7 +40,7 @@ class _Texts(NamedTuple):
     """A project's texts in one state. It stands for them in a cache."""
 
     project: Project
-    stamps: tuple[object, ...]
+    stamps: tuple[int, ...]
 
 
 @lru_cache(maxsize=4)
@@ -63,7 +65,7 @@ class Collection:
         with project.reading() as db:
             opinions = forms.opinions(db)
             defined = forms.defined_cells(db)
-            texts = _Texts(project, tuple(map(db.stamp, (SENTENCE, SETTLEMENT, TEXT))))
+            texts = _Texts(project, (db.stamp(SENTENCE), db.stamp(SETTLEMENT), db.stamp(TEXT)))
         collected = forms.entries_seen(opinions, viewer)
         covered = set(map(part_of_speech, defined))
         others = {cell for cell in learnt_cells or [e.cell for e in collected] if part_of_speech(cell) not in covered}
@@ -162,20 +164,20 @@ class Tables:
             tables = self.inflector.paradigms(self.engine.lang, lemmas, pos, self.given)
         else:
             tables = [self._without_model(clean_lemma(lemma), pos) for lemma in lemmas]
-        return [self.as_shown(table if pos else self._among_defined(table)) for table in tables]
+        return [self.as_shown(table) if pos else self._among_defined(table) for table in tables]
 
     def _among_defined(self, table: Paradigm) -> Paradigm:
         """A relative's model guesses a part of speech less well than the tables that the project has defined do."""
         defined = dict.fromkeys(map(part_of_speech, self.collection.defined))
         if not self.is_borrowed or not defined or table.pos in defined or self.known.of(table.lemma):
-            return table
+            return self.as_shown(table)
         return self.paradigms([table.lemma], max(defined, key=lambda pos: table.parts_of_speech[pos]))[0]
 
     def as_shown(self, table: Paradigm) -> Paradigm:
-        """In the project's terms. A relative's confidence says nothing about another language."""
+        """In the project's terms. A relative's model is never sure, though its doubts still rank the cells."""
         for filled in table.cells.values():
             if self.is_borrowed and not filled.given:
-                filled.confidence = 0.0
+                filled.confidence *= _TRUST_IN_A_RELATIVE
         return replace(table, lang=self.terms)
 
     def many(self, wanted: Sequence[Wanted]) -> Iterator[Paradigm]:

@@ -5,8 +5,6 @@ from itertools import count
 
 import docx
 import pages
-import pytest
-from conftest import App
 from pages import cell, downloaded, inflect
 from playwright.sync_api import expect
 
@@ -18,16 +16,8 @@ from morphdemo.core.definitions import expand
 NUMBERS = count(1)
 
 
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    started = App(tmp_path_factory.mktemp("paradigms"))
-    yield started
-    started.kill()
-    assert "Traceback" not in started.log.read_text(), started.log.read_text()
-
-
-def new_project(app, definition="noun; nominative, dative; singular, plural", relative=None):
-    project = Workspace(app.folder).create("Hill Toyish", f"Hills {next(NUMBERS)}", relative=relative)
+def new_project(shared_app, definition="noun; nominative, dative; singular, plural", relative=None):
+    project = Workspace(shared_app.folder).create("Hill Toyish", f"Hills {next(NUMBERS)}", relative=relative)
     with project.writing() as db:
         forms.define_cells(db, OWNER, expand(definition))
     return project, f"Project: {project.settings().name}"
@@ -59,8 +49,8 @@ def type_into(page, tags, *typed):
         page.keyboard.press("Enter")
 
 
-def test_a_correction_spreads_and_reaches_every_download_but_guesses_do_not_come_back(app, visit):
-    page = visit(app)
+def test_a_correction_spreads_and_reaches_every_download_but_guesses_do_not_come_back(shared_app, visit):
+    page = visit(shared_app)
     inflect(page, "plontar", "Spanish")
     expect(page.locator("#table")).to_contain_text(re.compile(r"got \d+% of [\d,]+ test forms right"))
     type_into(page, "V;IND;PRS;1;SG", "pluento")
@@ -73,8 +63,8 @@ def test_a_correction_spreads_and_reaches_every_download_but_guesses_do_not_come
     file = downloaded(page, "Download all their tables").read_bytes()
     assert b"plontar\tpluento\tV;IND;PRS;1;SG\t1.0\n" in file
 
-    project, title = new_project(app, "")
-    page = visit(app)
+    project, title = new_project(shared_app, "")
+    page = visit(shared_app)
     pages.tab(page, "Paradigms")
     pages.choose(page, "paradigm-language", title)
     click(page, "Add known forms")
@@ -89,10 +79,10 @@ def test_a_correction_spreads_and_reaches_every_download_but_guesses_do_not_come
     assert stored(project) == [("plontar", "pluento", "V;IND;PRS;1;SG")]
 
 
-def test_the_table_follows_the_language_by_keyboard(app, visit):
-    first, first_title = new_project(app)
-    second, second_title = new_project(app, "noun; ergative; singular")
-    page = visit(app)
+def test_the_table_follows_the_language_by_keyboard(shared_app, visit):
+    first, first_title = new_project(shared_app)
+    second, second_title = new_project(shared_app, "noun; ergative; singular")
+    page = visit(shared_app)
     inflect(page, "bala", first_title)
     language = page.locator("#paradigm-language input")
     language.fill("portug")
@@ -109,9 +99,9 @@ def test_the_table_follows_the_language_by_keyboard(app, visit):
     expect(cell(page, "N;ERG;SG")).to_have_value("balak")
 
 
-def test_tables_are_defined_by_mouse_and_the_definition_is_extended(app, visit):
-    project, title = new_project(app, "")
-    page = visit(app)
+def test_tables_are_defined_by_mouse_and_the_definition_is_extended(shared_app, visit):
+    project, title = new_project(shared_app, "")
+    page = visit(shared_app)
     pages.tab(page, "Paradigms")
     pages.choose(page, "paradigm-language", title)
     page.get_by_label("Lemma", exact=True).fill("bala")
@@ -123,6 +113,7 @@ def test_tables_are_defined_by_mouse_and_the_definition_is_extended(app, visit):
     for name in ("singular", "plural", "Add this line"):
         click(page, name)
     expect(page.locator(".previews tbody th")).to_have_text(["nominative", "essive"])
+    assert not pages.serious_violations(page)
     click(page, "Use these tables")
     expect(page.locator("#table .cell")).to_have_count(4)
 
@@ -138,16 +129,16 @@ def test_tables_are_defined_by_mouse_and_the_definition_is_extended(app, visit):
         assert len(forms.defined_cells(db)) == 6
 
 
-def test_collecting_forms_in_a_language_with_no_relative(app, visit):
-    project, title = new_project(app)
-    page = visit(app)
+def test_collecting_forms_in_a_language_with_no_relative(shared_app, visit):
+    project, title = new_project(shared_app)
+    page = visit(shared_app)
     inflect(page, "besuro", title)
     type_into(page, "N;NOM;SG", "besuro", "besuros, besurot")
     page.locator("#table .detail").get_by_role("button", name="No such form").click()
     expect(page.locator("#table")).to_contain_text("Ask a speaker next: dative, plural")
     saved(page)
 
-    page = visit(app)
+    page = visit(shared_app)
     pages.tab(page, "Paradigms")
     pages.choose(page, "paradigm-language", title)
     page.get_by_label("Lemma", exact=True).fill("Besuro")
@@ -166,11 +157,11 @@ def test_collecting_forms_in_a_language_with_no_relative(app, visit):
     expect(cell(page, "N;DAT;PL")).to_have_value("")
 
 
-def test_anothers_forms_are_not_ticked_as_mine(app, visit):
-    project, title = new_project(app)
+def test_anothers_forms_are_not_ticked_as_mine(shared_app, visit):
+    project, title = new_project(shared_app)
     with project.writing() as db:
         forms.add(db, "bea", [Entry("bala", "balas", "N;DAT;SG")])
-    page = visit(app)
+    page = visit(shared_app)
     inflect(page, "bala", title)
     expect(box(page, "N;DAT;SG")).to_have_text("bea")
     cell(page, "N;DAT;SG").click()
@@ -179,8 +170,8 @@ def test_anothers_forms_are_not_ticked_as_mine(app, visit):
     expect(box(page, "N;DAT;SG")).to_have_text("✓")
 
 
-def test_an_overlong_entry_is_refused_and_never_shuts_the_table(app, visit):
-    page = visit(app)
+def test_an_overlong_entry_is_refused_and_never_shuts_the_table(shared_app, visit):
+    page = visit(shared_app)
     inflect(page, "gato", "Spanish")
     type_into(page, "N;PL", "x" * 101)
     expect(page.locator("#table .message")).to_contain_text("101 letters")
@@ -191,8 +182,8 @@ def test_an_overlong_entry_is_refused_and_never_shuts_the_table(app, visit):
     expect(cell(page, "N;PL")).to_have_value("gatos")
 
 
-def test_a_pasted_grid_and_a_missing_cell(app, visit):
-    page = visit(app)
+def test_a_pasted_grid_and_a_missing_cell(shared_app, visit):
+    page = visit(shared_app)
     inflect(page, "стол", "Russian")
     click(page, "Add known forms")
     page.get_by_label("Paste from a spreadsheet").fill("\tsg.\tpl.\nprepositional\tстолу\t<b>${6*7}\n")
@@ -201,6 +192,7 @@ def test_a_pasted_grid_and_a_missing_cell(app, visit):
     expect(cell(page, "N;ESS;PL")).to_have_value("<b>${6*7}")
     expect(page.locator("#table").get_by_role("rowheader", name="prepositional")).to_be_visible()
 
+    assert not pages.serious_violations(page)
     page.get_by_role("combobox", name="A missing cell").fill("vocative singular")
     page.keyboard.press("Enter")
     expect(cell(page, "N;VOC;SG")).to_be_focused()
@@ -211,8 +203,8 @@ def test_a_pasted_grid_and_a_missing_cell(app, visit):
     expect(box(page, "N;VOC;SG")).to_have_text("✓")
 
 
-def test_a_word_from_a_text_is_marked_and_guides_its_table(app, visit):
-    page = visit(app)
+def test_a_word_from_a_text_is_marked_and_guides_its_table(shared_app, visit):
+    page = visit(shared_app)
     pages.tab(page, "Paradigms")
     ask = "async request => (await import('/morphdemo/static/session.js')).openTab('paradigms', request)"
     word = {"form": "Tietokoneen", "upos": "NOUN", "feats": "Case=Gen|Number=Sing"}

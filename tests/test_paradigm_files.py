@@ -137,6 +137,11 @@ def test_titles_hold_for_the_grids_below_them():
     ]
 
 
+def test_a_lemma_that_its_forms_do_not_resemble():
+    text = "Present\namar\n|sg|pl\n1|amo|amamos\n\nir\n|sg|pl\n1|voy|vamos\n\nHODIERNAL\n|sg|pl\n1|fui|fuimos"
+    assert rows_of(text)[::2] == ["amar amo V;PRS;1;SG", "ir voy V;PRS;1;SG", "ir fui V;PRS;1;SG;HODIERNAL"]
+
+
 def test_forms_that_look_like_headings():
     assert rows_of("sing|sg|pl\n1st|sing|sing\n3rd|sings|sing") == [
         *("sing sing V;1;SG", "sing sing V;1;PL", "sing sings V;3;SG", "sing sing V;3;PL")
@@ -164,6 +169,7 @@ def test_ones_own_tags_lose_no_row():
         ("cantar,canto,V,PRS,1,SG,rare", "“rare” could be a tag or a note"),
         ("lemma|sg|pl|blah\nka|ka|kat|x", "the heading “blah”"),
         ("|sg|pl\n1|voy|vamos", "Put the lemma above it"),
+        ("amar\n|sg\n1|amo\n\nHodiernal\n|sg\n1|amaba", "line 7: an earlier grid has the same cell"),
         ("a|b|N;SG\na|c|N;PL\n|d|N;DU", "line 3: the row has no lemma"),
     ],
 )

@@ -60,6 +60,7 @@ def test_subjects_run_down_and_objects_across():
         ("V;SBJV;PST;LGSPEC1", "es", "subjunctive, past, in -ra"),
         ("V;IND;PST;PFV", "es", "indicative, preterite"),
         ("V;ACT;1;SG;LGSPEC1", "ar", "active, jussive, 1st person, singular"),
+        ("V;PST;PRF", "ar", "perfect"),
         ("V;PRS;INTR", "klr", "present, intransitive"),
         ("V;PRS;INTR", "tr", "present, interrogative"),
         ("N;PST;SG;2P", "tr", "past, singular, subject 2pl"),

@@ -86,7 +86,7 @@ def _number_in(tag: str) -> int:
 def _rules(lang: str) -> list[_Rule]:
     texts = [text for langs, text in _BY_LANGUAGE.items() if lang in langs.split()]
     rules = []
-    for joined, target in pairs(",".join([*texts, _EVERYWHERE])).items():
+    for joined, target in (rule for text in [*texts, _EVERYWHERE] for rule in pairs(text).items()):
         tags = tuple(tag for tag in joined.split(";") if tag[0] != "?")
         context = tuple(tag[1:] for tag in joined.split(";") if tag[0] == "?")
         name_of_dimension, name = target.split(":")
@@ -157,7 +157,7 @@ def reading(cell: str, lang: str = "") -> Reading:
     if "INTR" in tags and "INT" in features:  # only the Turkish tables mean "interrogative" by it
         features.remove("INT")
         terms.append(Term((rank("TR")[0] - 1,), "intransitive", "valency"))
-    arguments = defaultdict(list)
+    arguments: dict[str, list[str]] = defaultdict(list)
     for feature in features - {"FIN", part_of_speech(cell)}:
         if argument := _argument(feature):
             arguments[argument[0]] += argument[1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from morphdemo.core.cells import NO_FORM, PARTS_OF_SPEECH, dimension, make_cell
+from morphdemo.core.cells import DIMENSIONS, NO_FORM, PARTS_OF_SPEECH, dimension, make_cell
 from morphdemo.core.spelling import word_key
 from morphdemo.core.terms import likely_part_of_speech, name_cell, read_terms
 from morphdemo.errors import UserError
@@ -28,6 +28,7 @@ _NOTE_HEADINGS = {
 }
 _POS_HEADINGS = {"pos", "part of speech"}
 _WORD_HEADINGS = {*LEMMA_HEADINGS, "word"}
+_DIMENSION_NAMES = {*DIMENSIONS, "form", "forms", "cell"}
 _CITATION_TAGS = {"NFIN", "NOM", "ABS", "SG", "INDF", "MASC", "POS", "ACT", *PARTS_OF_SPEECH}
 _LIKENESS = 0.6  # the share of a lemma's letters that one of its forms has
 _SAMPLE = 50
@@ -211,7 +212,7 @@ def _split_title(title: str, forms: Sequence[_Form]) -> tuple[str, Tags]:
     lemma = ""
     tags: list[str] = []
     for part in filter(None, map(str.strip, re.split(r"[,:()]|\s[-–—]\s", title))):
-        terms = read_terms(part)
+        terms = read_terms(part) or (_terms(part) if _likeness(part, forms) < _LIKENESS and " " not in part else None)
         is_a_form = any(word_key(form.text) == word_key(part) for form in forms[:_SAMPLE])
         if terms and not is_a_form:
             is_a_name = not PARTS_OF_SPEECH.keys().isdisjoint(terms)  # "My nouns" are not possessed
@@ -232,40 +233,70 @@ def _citation_form(forms: Sequence[_Form]) -> str:
     return next((form for text in cited if (form := _split_forms(text)[0]) != NO_FORM), "")
 
 
+def _overruled(above: Tags, tags: Tags) -> Tags:
+    """The titles' tags, less those that a lower title or heading replaces. A new mood starts its tenses afresh."""
+    replaced = set(map(dimension, tags))
+    if replaced & {"mood", "verb form"}:
+        replaced |= {"mood", "verb form", "tense"}
+    if "tense" in replaced:
+        replaced |= {"aspect", "polarity"}
+    return tuple(tag for tag in above if dimension(tag) not in replaced)
+
+
+def _inherit_headings(block: _Block, previous: _Block) -> None:
+    has_lemmas = any(heading_key(row.field(0)) in _WORD_HEADINGS for row in previous.headings)
+    block.headings = [row if has_lemmas else Row(row.number, ["", *row.fields[1:]]) for row in previous.headings]
+
+
+def _titles(block: _Block, forms: Sequence[_Form]) -> list[str]:
+    """The lines above a grid, and what stands in its corner."""
+    heads_a_column = not _holds_labels(block.body, 0) and forms[0].lemma == block.body[0].field(0)
+    corners = [row.field(0) for row in block.headings if heading_key(row.field(0)) not in _WORD_HEADINGS]
+    return [*block.titles, *([] if heads_a_column else filter(None, corners))]
+
+
+def _unlike_lemma(titles: Sequence[str]) -> str:
+    """A title of one word that is no term, such as `ir` above `voy`."""
+    words = (title for title in reversed(titles) if " " not in title and not title.istitle())
+    return next((word for word in words if not _terms(word) and heading_key(word) not in _DIMENSION_NAMES), "")
+
+
 def _with_titles(sheet: Sheet, blocks: Sequence[_Block], default_lemma: str) -> Iterator[_Form]:
     """Titles hold for the grids below them, until a title of the same kind or a new lemma comes."""
     lemma = ""
     above: Tags = ()
+    homes: dict[tuple[str, frozenset[str]], _Block] = {}
     for previous, block in zip([None, *blocks], blocks, strict=False):
         if previous and not block.headings:
-            block.headings = [Row(row.number, ["", *row.fields[1:]]) for row in previous.headings]
-            if any(heading_key(row.field(0)) in _WORD_HEADINGS for row in previous.headings):
-                block.headings = previous.headings
+            _inherit_headings(block, previous)
         forms = list(_forms(sheet, block))
-        corners = [row.field(0) for row in block.headings if heading_key(row.field(0)) not in _WORD_HEADINGS]
-        corners = corners if _holds_labels(block.body, 0) or forms[0].lemma != block.body[0].field(0) else []
-        named = ""
-        for title in [*([] if previous else [sheet.name]), *block.titles, *corners]:
-            title_lemma, tags = _split_title(title, forms)
-            if title_lemma and not named:
-                above = tuple(tag for tag in above if tag in PARTS_OF_SPEECH or not previous)
-            named = title_lemma or named
-            replaced = set(map(dimension, tags))
-            if "mood" in replaced or "verb form" in replaced:
-                replaced |= {"mood", "verb form", "tense"}
-            if "tense" in replaced:
-                replaced |= {"aspect", "polarity"}
-            above = (*(tag for tag in above if dimension(tag) not in replaced), *tags)
-        cited = "" if lemma and (above or block.titles) and not named else _citation_form(forms)
-        lemma = named or cited or lemma or default_lemma
+        if not forms:
+            continue
+        titles = _titles(block, forms)
+        read = [_split_title(title, forms) for title in [*([] if previous else [sheet.name]), *titles]]
+        named = next((title_lemma for title_lemma, _ in reversed(read) if title_lemma), "")
+        goes_on = bool(lemma) and _likeness(lemma, forms) >= _LIKENESS
+        cited = "" if lemma and any(tags for _, tags in read) else _citation_form(forms)
+        new_lemma = named or cited or ("" if goes_on else _unlike_lemma(titles))
+        if previous and new_lemma not in ("", lemma):
+            above = tuple(tag for tag in above if tag in PARTS_OF_SPEECH or not any(tags for _, tags in read))
+        lemma = new_lemma or lemma or default_lemma
+        for _, tags in read:
+            above = (*_overruled(above, tags), *tags)
         for form in forms:
             if not (form.lemma or lemma):
                 raise sheet.fault(form.row, "the grid does not say which word it inflects. Put the lemma above it.")
+            # A column of tenses stands under its title's mood, but an infinitive stands under none.
             stated = set(map(dimension, form.tags))
-            if "verb form" in stated:
-                stated |= {"mood", "tense"}
-            inherited = (tag for tag in above if dimension(tag) not in stated)
-            yield form._replace(lemma=form.lemma or lemma, tags=(*inherited, *form.tags))
+            kept = _overruled(above, form.tags) if "verb form" in stated else above
+            tags = (*(tag for tag in kept if dimension(tag) not in stated), *form.tags)
+            if homes.setdefault((form.lemma or lemma, frozenset(tags)), block) is not block:
+                raise sheet.fault(
+                    form.row,
+                    f"an earlier grid has the same cell of “{form.lemma or lemma}”. Title each grid with its lemma, "
+                    "or with what sets it apart, such as “past”. Write a tag of your own in capitals.",
+                )
+            yield form._replace(lemma=form.lemma or lemma, tags=tags)
 
 
 def _keyed_forms(sheet: Sheet) -> Iterator[_Form]:

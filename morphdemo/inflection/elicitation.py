@@ -24,7 +24,7 @@ def next_questions(tables: Sequence[Paradigm], known: Iterable[Entry], most: int
         number, cell = question
         return doubts[question] / (1 + cells_seen[cell]) / (1 + lemmas_asked[number] / 4)
 
-    chosen = set()
+    chosen: set[tuple[int, str]] = set()
     while doubts and len(chosen) < most:
         number, cell = question = max(doubts, key=worth)
         chosen.add(question)

@@ -133,6 +133,10 @@ def _gather_rows(blocks: Sequence[Block]) -> list[Block]:
         else:
             gathered[columns] = replace(block, title="", rows=[block.title], cells=list(block.cells))
             kept.append(gathered[columns])
+    for columns, block in gathered.items():
+        if len(block.rows) == 1 and len(columns) > 1:  # with nothing to join it, it is titled like its neighbours
+            block.title = block.rows[0]
+            block.rows = [""]
     return kept
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from morphdemo.core.casing import Casing
 from morphdemo.core.cells import OTHER, Entry, by_dimension, meaning, part_of_speech
 from morphdemo.core.mapping import PART_OF_SPEECH, matching_cells, to_cell
 from morphdemo.core.sentences import Row, Sentence
@@ -35,6 +36,18 @@ def _inflected_words(sentences: Iterable[Sentence]) -> Iterator[tuple[Row, Tag, 
             yield word, tag, compose(word.lemma.translate(_COMPOUND_MARKS))
 
 
+def _cased_like(lemma: str, form: str) -> str:
+    """Without the capitals that a form has only from its place in a text. All Cherokee letters count as capitals.
+
+    >>> _cased_like("ırmak", "Irmaklar"), _cased_like("İzmir", "İZMİRDE"), _cased_like("ᎠᎹ", "ᎠᎹᏱ")
+    ('ırmaklar', 'İzmirde', 'ᎠᎹᏱ')
+    """
+    if lemma.isupper():
+        return form
+    lower = Casing(lemma).lower
+    return form[:1].upper() + lower(form[1:]) if lemma[0].isupper() else lower(form)
+
+
 def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ()) -> list[Entry]:
     """One form for each lemma and cell: the commonest, then the one nearest the lemma.
 
@@ -57,8 +70,7 @@ def entries_from_words(sentences: Iterable[Sentence], table: Sequence[str] = ())
             and lemma[:1].isalpha()
             and len(lemma + word.form) < 80
         ):
-            form = compose(word.form).lower()
-            seen[lemma, cell][form.capitalize() if lemma[0].isupper() else form] += 1
+            seen[lemma, cell][_cased_like(lemma, compose(word.form))] += 1
     return [
         Entry(lemma, min(forms, key=lambda form: (-forms[form], Levenshtein.distance(form, lemma))), cell)
         for (lemma, cell), forms in seen.items()

@@ -57,7 +57,7 @@ function lineBuilder({ [PART_OF_SPEECH]: partsOfSpeech, ...words }, addLine) {
   dimension.addEventListener("change", drawValues);
   drawValues();
   const lists = h("div.bar", {}, labelled("Kind of word", pos), labelled("It varies in", dimension));
-  return h("div.card.stack", {}, lists, values, h("div.bar", {}, add, line));
+  return h("div.card.stack", {}, lists, h("div.bar", {}, add, line), values);
 }
 
 /** @param {Defined} table */
@@ -77,7 +77,7 @@ export function definingPanel({ choice, languages, done }) {
     const start = button("Start a project", () => startProject({ language: choice.language }));
     return h("p.notice", {}, "Tables are defined for a project. Choose one in the Language list, or: ", start);
   }
-  const text = h("textarea", { rows: 7, spellcheck: "false", placeholder: EXAMPLE, disabled: true });
+  const text = h("textarea.growing", { rows: 7, spellcheck: "false", placeholder: EXAMPLE, disabled: true });
   const previews = h("div.stack.previews");
   const problem = h("p.problem", { role: "status" });
   const builder = h("div");

@@ -18,7 +18,7 @@ const LIST_FORMATS = [
 ];
 
 /** @param {import("./records.js").Context} context */
-export function downloadsPanel({ choice, table, done }) {
+export function downloadsPanel({ choice, table, done, lemmas: offered = "listed" }) {
   const message = h("div", { role: "status" });
 
   /**
@@ -41,11 +41,12 @@ export function downloadsPanel({ choice, table, done }) {
     ["known", "Every lemma that has known forms"],
     ...(choice.project ? [["dictionary", "Every headword of the dictionary"]] : []),
   ];
-  const lemmas = select(sources, "listed");
+  const lemmas = select(sources, offered);
   const text = h("textarea.language", { rows: 5, dir: "auto", spellcheck: "false" }, table?.lemma);
   const pos = select(PARTS_OF_SPEECH, "");
   const format = select(FORMATS, "xlsx");
   const listed = h("div.stack", {}, labelled("Lemmas, one a line", text), labelled("Their part of speech", pos));
+  listed.hidden = lemmas.value !== "listed";
   lemmas.addEventListener("change", () => {
     listed.hidden = lemmas.value !== "listed";
   });

@@ -37,6 +37,7 @@
  * @property {Choice} choice
  * @property {Table | null} table the one that is open
  * @property {string[]} languages
+ * @property {string} [lemmas] whose tables to offer for download
  * @property {(message: string, lemma?: string) => unknown} done goes back to the table, or to another lemma's
  */
 

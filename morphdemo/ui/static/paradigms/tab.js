@@ -104,10 +104,11 @@ class ParadigmsTab {
     }
   }
 
-  /** @param {{lemma?: string, language?: string, project?: string, word?: Word}} request */
-  #receive({ lemma = "", language = "", project, word }) {
+  /** @param {{lemma?: string, language?: string, project?: string, word?: Word, panel?: string, lemmas?: string}} request */
+  #receive({ lemma = "", language = "", project, word, panel, lemmas }) {
     const wanted = openProjects().find(({ id }) => id === project);
     this.#ask(wanted ? choiceOf(wanted) : this.#choiceNamed(language), lemma, TABLE, word);
+    if (panel) this.#showPanel(panel, lemmas);
   }
 
   /**
@@ -161,8 +162,11 @@ class ParadigmsTab {
     remember(STATE, { choice: this.#choice, lemma, chosen: chosenProject()?.id });
   }
 
-  /** @param {string} name */
-  #showPanel(name) {
+  /**
+   * @param {string} name
+   * @param {string} [lemmas]
+   */
+  #showPanel(name, lemmas) {
     this.#panel = name;
     fill(this.#notice);
     for (const element of this.#switches) element.setAttribute("aria-pressed", String(element.textContent === name));
@@ -172,7 +176,8 @@ class ParadigmsTab {
       fill(this.#notice, message);
       this.#lemma.focus();
     };
-    const context = { choice: this.#choice, table: this.#table.table, languages: Object.values(this.#languages), done };
+    const languages = Object.values(this.#languages);
+    const context = { choice: this.#choice, table: this.#table.table, languages, lemmas, done };
     const shown = PANELS[name]?.(context) ?? this.#table.element;
     if (this.#body.firstChild !== shown) fill(this.#body, shown);
   }
