@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from annotate import texts
+from annotate.combining import combined
 from annotate.desk import Desk
 from annotate.draft import Draft
 from annotate.store import Store
@@ -61,6 +62,14 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
+class Overruled:
+    """A word that is settled otherwise than this person has it. Exports and training take the settled values."""
+
+    form: str
+    settled: Values
+
+
+@dataclass(frozen=True)
 class SentenceView:
     """A sentence in the grid, as one person has it."""
 
@@ -70,6 +79,7 @@ class SentenceView:
     translation: str
     flags: Flags
     left_out_by: list[str]  # other people
+    overruled: list[Overruled]
     tiers: tuple[Tier, ...]
     source: Source
     previous: Neighbour | None
@@ -137,12 +147,26 @@ def _neighbour(db: Store, author: str, draft: Draft, forwards: bool) -> Neighbou
     return Neighbour(key, db.draft(key, author).text) if key else None
 
 
+def _overruled(db: Store, author: str, key: str, draft: Draft) -> list[Overruled]:
+    if not db.sentences.begun_by_others(author, [key]):
+        return []
+    (sentence,) = combined(db, author, keys=[key])
+    joint = {word.key: word.values for word in sentence.draft.words}
+    return [
+        Overruled(word.form, settled.only(*tiers))
+        for word in draft.words
+        if (settled := joint.get(word.key))
+        and (tiers := [tier for tier in word.values.differing(settled) if tier in word.own])
+    ]
+
+
 def sentence_view(desk: Desk, key: str) -> SentenceView:
     with desk.project.reading() as db:
         draft = db.draft(key, desk.author)
         number, number_in_text = db.sentences.numbers(draft.position, draft.text_id)
         title = texts.get(db, draft.text_id).title
         left_out_by = [person for person in db.sentences.left_out_by(key) if person != desk.author]
+        overruled = _overruled(db, desk.author, key, draft)
         previous = _neighbour(db, desk.author, draft, forwards=False)
         following = _neighbour(db, desk.author, draft, forwards=True)
     begin, end = draft.times or (None, None)
@@ -153,6 +177,7 @@ def sentence_view(desk: Desk, key: str) -> SentenceView:
         translation=draft.translation,
         flags=_flags(draft),
         left_out_by=left_out_by,
+        overruled=overruled,
         tiers=desk.settings.tiers,
         source=Source(draft.text_id, title, number_in_text, draft.reference, draft.speaker, begin, end),
         previous=previous,

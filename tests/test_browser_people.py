@@ -35,5 +35,7 @@ def test_two_people_correct_different_words_and_settle_both(start_app, visit):
     for name, left in (("ana", 1), ("bea", 0)):
         page.get_by_role("button", name=f"{name}: {name}").click()
         expect(page.get_by_role("button", name="ana: ")).to_have_count(left)
+    pages.section(page, "Sentences")
+    expect(page.get_by_text("vou is settled, and exported, as ana")).to_be_visible()
     assert [row.lemma for row in exported(project, "ana")[0].words] == ["ana", "ao", "bea", "hoxe"]
     assert [row.lemma for row in exported(project, "bea")[0].words] == ["ana", "_", "_", "bea", "hoxe"]

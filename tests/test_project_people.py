@@ -68,6 +68,8 @@ def test_two_people_agree_differ_and_settle(project):
     assert report(project).disputes == []
     assert "nenar" in export(project)
     assert "nenar" not in export(project, only_mine=True)
+    assert [(word.form, word.settled) for word in view(project, 1).overruled] == [("neno", VERB)]
+    assert view(project, 1, "bea").overruled == []
     label(project, 1, 4, Values("nena"))
     assert [dispute.tiers for dispute in report(project).disputes] == [[Tier.LEMMA]]
 

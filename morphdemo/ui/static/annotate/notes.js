@@ -2,6 +2,7 @@
 
 import { h } from "../page.js";
 import { drafted, fieldRow, textInput } from "./typing.js";
+import { drawValues } from "./words.js";
 
 /**
  * @param {string} name
@@ -35,5 +36,8 @@ export function notes(sheet, leave) {
     note("Translation", translation, (text) => sheet.translate(text), leave),
     note("Comment", comment, (text) => sheet.flag("comment", text), leave),
     h("p.hint.source", {}, `Grey italics are suggestions, not stored until you accept them. They ${source}.`, others),
+    sentence.overruled.map(({ form, settled }) =>
+      h("p.hint.source", {}, h("bdi.language", {}, form), " is settled, and exported, as ", drawValues(settled)),
+    ),
   ];
 }

@@ -25,6 +25,7 @@ import { drawValues, guesses, isBlank, isFinished, lacking, layoutOf, NO_VALUES,
  * @property {string} translation
  * @property {Flags} flags
  * @property {string[]} left_out_by
+ * @property {{form: string, settled: import("./words.js").Values}[]} overruled
  * @property {Tier[]} tiers
  * @property {Source} source
  * @property {Neighbour | null} previous
