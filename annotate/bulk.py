@@ -9,7 +9,6 @@ from zlib import crc32
 import regex
 
 from annotate import inventory, search
-from annotate.collector import paused_collector
 from annotate.desk import Desk
 from annotate.search import By, Concordance, Hit
 from annotate.shorthand import Shorthand
@@ -18,6 +17,7 @@ from annotate.store.indexing import gloss_parts
 from annotate.suggestions import shown, suggest
 from annotate.tiers import Tier, Values, put_values
 from annotate.typed import checked_values, one_line
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.morphemes import Morpheme, gloss_line, morpheme_line, parse_morphemes
 from morphdemo.core.spelling import word_key
 from morphdemo.core.tags import POS, Tag, format_feats

@@ -7,7 +7,7 @@ from annotate import engines, ordering
 from annotate.project import Project
 from annotate.settings import Settings
 from annotate.store.sentence_index import Queue
-from annotate.tiers import LABEL
+from annotate.tiers import LABEL, Tier
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
 
@@ -34,6 +34,10 @@ class Desk:
         """Whether the project annotates lemmas or tags."""
         return any(tier in self.settings.tiers for tier in LABEL)
 
+    @property
+    def glossing(self) -> bool:
+        return Tier.MORPHEMES in self.settings.tiers
+
     def numbered(self, number: int) -> str | None:
         with self.project.reading() as db:
             return next(iter(db.sentences.keys(start=max(number, 1) - 1, most=1)), None)
@@ -42,7 +46,8 @@ class Desk:
         """The next sentence to work on: the most `useful`, or the next in one of the queues."""
         tiers = self.settings.tiers
         if order == ordering.USEFUL:
-            return ordering.most_useful(self.project, self.author, tiers, self.engine if self.labelling else None, key)
+            engine = self.engine if self.labelling else None
+            return ordering.most_useful(self.project, self.author, tiers, engine, key, self.library)
         with self.project.reading() as db:
             keys = db.sentences.waiting(self.author, Queue(order), tiers, db.sentences.position(key) or "", 2)
         return next((other for other in keys if other != key or order != Queue.UNFINISHED), None)

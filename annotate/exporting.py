@@ -6,7 +6,6 @@ from enum import StrEnum
 from itertools import count, groupby
 from pathlib import Path
 
-from annotate.collector import paused_collector
 from annotate.combining import combined
 from annotate.desk import Desk
 from annotate.draft import Draft
@@ -14,6 +13,7 @@ from annotate.importing import READ_OPTIONS
 from annotate.suggestions import suggest
 from annotate.tiers import Review, Tier, Word, put_values, values_of
 from morphdemo.core import sentences as columns
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.morphemes import gloss_line, morpheme_line
 from morphdemo.core.sentences import Row, Sentence
 from morphdemo.core.tags import BLANK, parse_feats

@@ -7,11 +7,11 @@ from itertools import chain
 from pydantic import TypeAdapter
 
 from annotate import dictionary, engines, texts
-from annotate.collector import paused_collector
 from annotate.desk import Desk
 from annotate.project import OWNER, Project, Workspace, new_key
 from annotate.store import Store
 from annotate.store.records import SourceFile
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats import corpora, dictionaries, files

@@ -6,13 +6,15 @@ from itertools import islice
 
 import regex
 
+from annotate import live_glosser
 from annotate.desk import Desk
 from annotate.draft import Draft
-from annotate.glosses import MorphemeRunnerUp, suggest_gloss, suggest_morphemes
+from annotate.gloss_features import Derived, Deriver
+from annotate.glosses import MorphemeAlternative, MorphemeRunnerUp, suggest_gloss, suggest_morphemes
 from annotate.store.word_index import Use
 from annotate.tiers import LABEL, NO_TAG, NOTHING, Tier, Values, Word
 from morphdemo.core.spelling import word_key
-from morphdemo.core.tags import Tag
+from morphdemo.core.tags import BLANK, Tag, format_feats
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.lemmas import WordMemory
 
@@ -44,6 +46,8 @@ class Suggestion:
     runners_up: list[RunnerUp] = field(default_factory=list)
     morpheme_confidences: list[float | None] = field(default_factory=list)
     morpheme_runners_up: list[MorphemeRunnerUp] = field(default_factory=list)
+    morpheme_alternatives: list[list[MorphemeAlternative]] = field(default_factory=list)
+    unknown_stem: int | None = None
 
 
 def shown(word: Word, suggestion: Suggestion) -> Values:
@@ -122,6 +126,58 @@ def _labels(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> 
     ]
 
 
+def _follow_glosses(suggestion: Suggestion, derived: Derived, trusted: bool) -> None:
+    """A `trusted` label, from the project's own tagger or an earlier review, only gains the glosses' features."""
+    before = suggestion.values
+    tag = derived.values.tag
+    if trusted and before.tag != NO_TAG and (not derived.upos_is_given or tag.upos == before.tag.upos):
+        label = Values(before.lemma, Tag(before.tag.upos, format_feats(before.tag.features | tag.features)))
+    elif tag.upos != BLANK or before.tag != NO_TAG and tag.features:
+        label = Values(derived.values.lemma, Tag(before.tag.upos if tag.upos == BLANK else tag.upos, tag.feats))
+    else:
+        label = Values(derived.values.lemma, before.tag)
+    if label.tag != before.tag:
+        displaced = [RunnerUp(before.lemma, before.tag, suggestion.confidence)] if before.tag != NO_TAG else []
+        others = (other for other in suggestion.runners_up if other.tag != label.tag)
+        suggestion.runners_up = [*displaced, *others][:_RUNNERS_UP]
+        suggestion.confidence = None
+        suggestion.features = {}
+    if label.lemma != before.lemma:
+        suggestion.lemma_confidence = None
+    suggestion.values = before.taking(label, LABEL)
+
+
+def _add_glosses(
+    desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]], suggestions: Sequence[Suggestion]
+) -> None:
+    """Suggest morphemes, and the lemmas and tags that follow from them."""
+    words = [word for draft in drafts for word in draft.words]
+    engine = desk.engine if desk.labelling else None
+    knows_language = bool(engine and (engine.adapted or engine.lang == desk.settings.lang))
+    with live_glosser.current(desk.project, desk.library) as live:
+        guesses = suggest_morphemes(live, drafts, uses) if desk.glossing else []
+        for suggestion, guess in zip(suggestions, guesses, strict=False):
+            suggestion.values = replace(suggestion.values, morphemes=guess.morphemes)
+            suggestion.morpheme_confidences = guess.confidences
+            suggestion.morpheme_runners_up = guess.runners_up
+            suggestion.morpheme_alternatives = guess.alternatives
+            suggestion.unknown_stem = guess.unknown_stem
+        if not desk.labelling:
+            return
+        deriver = Deriver(desk, live)
+        for word, suggestion in zip(words, suggestions, strict=True):
+            morphemes = shown(word, suggestion).morphemes
+            labelled = [use.values for use in uses[word_key(word.form)] if use.values.tag != NO_TAG]
+            trusted = knows_language or bool(labelled)
+            # What a person made of these very glosses stands, and a guessed gloss does not overrule a trusted label.
+            if any(values.morphemes in ((), morphemes) for values in labelled):
+                continue
+            if Tier.MORPHEMES not in word.reviewed and (trusted or suggestion.unknown_stem is not None):
+                continue
+            if derived := deriver.derive_word(word, morphemes):
+                _follow_glosses(suggestion, derived, trusted)
+
+
 def _suggest_batch(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> list[list[Suggestion]]:
     with desk.project.reading() as db:
         for form in {word_key(form) for draft in drafts for form in draft.forms} - uses.keys():
@@ -130,11 +186,8 @@ def _suggest_batch(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use
     suggestions = _labels(desk, drafts, uses)
     words = [word for draft in drafts for word in draft.words]
     flat = [suggestion for sentence in suggestions for suggestion in sentence]
-    if Tier.MORPHEMES in desk.settings.tiers:
-        for suggestion, guess in zip(flat, suggest_morphemes(desk, drafts, uses), strict=True):
-            suggestion.values = replace(suggestion.values, morphemes=guess.morphemes)
-            suggestion.morpheme_confidences = guess.confidences
-            suggestion.morpheme_runners_up = guess.runners_up
+    if desk.glossing or desk.labelling and any(Tier.MORPHEMES in word.reviewed for word in words):
+        _add_glosses(desk, drafts, uses, flat)
     with desk.project.reading() as db:
         for word, suggestion in zip(words, flat, strict=True):
             gloss = suggest_gloss(db, shown(word, suggestion).lemma, uses[word_key(word.form)])

@@ -13,6 +13,7 @@ from annotate.draft import Draft
 from annotate.store.errors import Damaged
 from annotate.tiers import Tier, Values
 from morphdemo.core.dictionary import Lexeme
+from morphdemo.core.tags import Tag
 
 FORMAT = 2
 EVERYONE = ""  # the author of a record that is common to all, such as a sentence as it was added
@@ -70,6 +71,7 @@ def settlement_key(word: int, tier: Tier) -> str:
 TEXT = Kind("text", TextRecord)  # by its id, in decimal
 SENTENCE = Kind("sentence", Draft)  # as it was added, and each person's own version
 SETTLEMENT = Kind("settlement", Settlement)  # by `settlement_key`
+GLOSS_LABEL = Kind("gloss label", Tag)  # what a label such as ERG means, where that is not what it usually does
 LEXEME = Kind("lexeme", Lexeme)  # a dictionary entry
 FORM = Kind("form", list[str])  # by lemma and cell with a tab between, for each person; EVERYONE's is the settled one
 CELLS = Kind("cells", list[str])  # a table's cells, by part of speech

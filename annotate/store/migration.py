@@ -15,13 +15,13 @@ from typing import Any
 
 from fractional_indexing import generate_n_keys_between
 
-from annotate.collector import paused_collector
 from annotate.draft import Draft
 from annotate.store.errors import Damaged
 from annotate.store.kinds import EVERYONE, SENTENCE, SETTLEMENT, TEXT, Settlement, TextRecord, settlement_key
 from annotate.store.records import Store, archived_states
 from annotate.store.schema import create_tables
 from annotate.tiers import LABEL, NOTHING, Tier, Values, Word
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.sentences import NOTE, Row
 from morphdemo.core.spelling import compose
 from morphdemo.core.tags import make_tag

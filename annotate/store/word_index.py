@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,19 @@ class Reading(NamedTuple):
     form: str
     values: Values
     reviewed: list[Tier]
+
+
+class StoredReading(NamedTuple):
+    """A reading as the index has it, which is quick to fetch and to compare."""
+
+    form: str
+    analysis: str
+    reviewed: int
+
+    @property
+    def values(self) -> Values:
+        """Blank on the unreviewed tiers."""
+        return load_values(self.analysis).only(*tiers_in(self.reviewed))
 
 
 class Occurrence(NamedTuple):
@@ -95,6 +109,28 @@ class WordIndex:
             for id_, form, analysis, mask, uses in rows
             if uses
         ]
+
+    def counts_to_learn(self, tier: Tier) -> Counter[StoredReading]:
+        """How often each reading that is reviewed on a tier occurs in everyone's work.
+
+        A sentence counts as it was added only until someone has a version of it, and never if it is left out.
+        """
+        # All words are counted from the index alone, and the few that do not count are then taken off.
+        surplus = dict(
+            self._db.execute(
+                """SELECT reading, count(*) FROM (
+                       SELECT key, '' AS author FROM sentences WHERE author > ''
+                       UNION SELECT key, author FROM sentences WHERE key IN (SELECT key FROM sentences WHERE left_out)
+                   ) CROSS JOIN words USING (key, author) GROUP BY reading"""
+            )
+        )
+        sql = """SELECT id, form, analysis, reviewed, (SELECT count(*) FROM words WHERE reading = id)
+                 FROM readings WHERE reviewed & ?"""
+        counts: Counter[StoredReading] = Counter()
+        for id_, form, analysis, reviewed, count in self._db.execute(sql, [bits([tier])]):
+            if uses := count - surplus.get(id_, 0):
+                counts[StoredReading(form, analysis, reviewed)] += uses
+        return counts
 
     def tag_counts(self, author: str) -> list[tuple[tuple[str, str], int]]:
         """The tags that a person sees, commonest first."""

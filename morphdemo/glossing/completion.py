@@ -1,7 +1,7 @@
 """Completing a morpheme or a gloss as it is typed."""
 
 from collections import Counter
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from morphdemo.glossing.lexicon import Lexicon, Stem, as_stem
 from morphdemo.glossing.spelling import folded, unaccented
@@ -9,7 +9,10 @@ from morphdemo.glossing.spelling import folded, unaccented
 COMPLETIONS = 8
 
 
-class Completion(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Completion:
+    """A morpheme that the project has."""
+
     form: str
     gloss: str
     words: int  # the different ones that have it; 0 for one that only the dictionary has

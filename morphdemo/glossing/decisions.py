@@ -10,7 +10,8 @@ from morphdemo.glossing.lexicon import Morph, Parse
 NEGLIGIBLE = 0.004
 GUESS_WORTH_MAKING = 0.2  # the chance of an unknown stem from which its gloss is guessed
 GUESS_WORTH_SHOWING = 0.1  # the chance below which the stem stays a gap
-CORRECTION_SHARE = 0.6
+BLIND_GUESS_WORTH_SHOWING = 0.7
+CORRECTION_SHARE = 0.6  # of the chance, which goes to a correction that the weights have not learnt
 GAP_WORTH = 0.1  # of a right gloss: what a gap between the right affixes is worth
 
 Ranked = list[tuple[float, Parse]]  # best first
@@ -93,7 +94,7 @@ def _morph_at(parse: Parse, place: float) -> Morph:
     return morph
 
 
-def decide(parses: Ranked, guessed: Guessed, new: bool) -> Verdict:
+def decide(parses: Ranked, guessed: Guessed, new: bool, worth_showing: float = GUESS_WORTH_SHOWING) -> Verdict:
     found = max(sum([chance for chance, _ in parses]), NEGLIGIBLE)
     if len(parses) == 1 and parses[0][1].stem.gloss:
         chance, parse = parses[0]
@@ -114,7 +115,7 @@ def decide(parses: Ranked, guessed: Guessed, new: bool) -> Verdict:
         for share, gloss in shares
     ]
     if unknown:
-        shown = sureness >= GUESS_WORTH_SHOWING
+        shown = sureness >= worth_showing
         chosen = _filled(chosen, guess if shown else "")
         chance *= sureness if shown else 0.0
     spread.sort(key=itemgetter(0), reverse=True)

@@ -1,6 +1,6 @@
 """Turning glossed sentences into parses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from morphdemo.core.morphemes import Morpheme
@@ -23,7 +23,9 @@ class Example(NamedTuple):
         return [parse.stem.gloss for parse in self.parses if parse]
 
 
-class _Analysed(NamedTuple):
+class Analysed(NamedTuple):
+    """A word in lower case, with a person's analysis."""
+
     word: str
     morphemes: tuple[Morpheme, ...]
 
@@ -36,7 +38,7 @@ class _Analysed(NamedTuple):
         return tuple(morpheme.gloss for morpheme in self.morphemes)
 
 
-def _with_forms(words: Sequence[_Analysed]) -> dict[_Analysed, tuple[Morpheme, ...]]:
+def _with_forms(words: Sequence[Analysed]) -> dict[Analysed, tuple[Morpheme, ...]]:
     """Each word's morphemes. Where only glosses are given, the word is cut to match them."""
     morphemes = {analysed: analysed.morphemes for analysed in words}
     if uncut := [analysed for analysed in words if not any(analysed.forms)]:
@@ -53,22 +55,26 @@ def _with_forms(words: Sequence[_Analysed]) -> dict[_Analysed, tuple[Morpheme, .
     return morphemes
 
 
-def to_examples(utterances: Sequence[Utterance]) -> list[Example]:
-    """The sentences that have something to teach."""
-    sentences = [spoken(utterance.words) for utterance in utterances]
-    analyses = [
-        [_Analysed(spelling.key, tuple(utterance.analyses[place])) for place, spelling in words.items()]
-        for utterance, words in zip(utterances, sentences, strict=True)
-    ]
-    distinct = dict.fromkeys(analysed for sentence in analyses for analysed in sentence)
-    morphemes = _with_forms([analysed for analysed in distinct if any(analysed.glosses)])
+def parse_all(words: Iterable[Analysed]) -> dict[Analysed, Parse]:
+    """The parses of those words whose stems are glossed."""
+    morphemes = _with_forms([analysed for analysed in dict.fromkeys(words) if analysed.word and any(analysed.glosses)])
     # Which morpheme is a word's stem depends on how widespread each one is, so they are all counted first.
     counted = Lexicon()
     for analysis in morphemes.values():
         for morpheme in analysis:
             counted.spread.add(morpheme.gloss, morpheme.form, 1)
     parses = {analysed: counted.parse(analysed.word, analysis) for analysed, analysis in morphemes.items()}
-    glossed = {analysed: parse for analysed, parse in parses.items() if parse.stem.gloss}
+    return {analysed: parse for analysed, parse in parses.items() if parse.stem.gloss}
+
+
+def to_examples(utterances: Sequence[Utterance]) -> list[Example]:
+    """The sentences that have something to teach."""
+    sentences = [spoken(utterance.words) for utterance in utterances]
+    analyses = [
+        [Analysed(spelling.key, tuple(utterance.analyses[place])) for place, spelling in words.items()]
+        for utterance, words in zip(utterances, sentences, strict=True)
+    ]
+    glossed = parse_all(analysed for sentence in analyses for analysed in sentence)
     return [
         Example(
             Asked(list(words.values()), [()] * len(words), Translation(utterance.translation)),

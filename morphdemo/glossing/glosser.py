@@ -3,13 +3,24 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.morphemes import Morpheme
 from morphdemo.glossing import features, guessing
 from morphdemo.glossing.alignment import GlossAligner
-from morphdemo.glossing.collector import without_collector
 from morphdemo.glossing.confidence import Calibration, confidence
-from morphdemo.glossing.decisions import NEGLIGIBLE, Guessed, Ranked, Verdict, corrected, decide, likeliest_gap, ranked
+from morphdemo.glossing.decisions import (
+    BLIND_GUESS_WORTH_SHOWING,
+    GUESS_WORTH_SHOWING,
+    NEGLIGIBLE,
+    Guessed,
+    Ranked,
+    Verdict,
+    corrected,
+    decide,
+    likeliest_gap,
+    ranked,
+)
 from morphdemo.glossing.features import Asked, Describer, Questions
 from morphdemo.glossing.guessing import Gap, Guesser, Guesses, as_written
 from morphdemo.glossing.lexicon import Lexicon, Parse
@@ -65,13 +76,18 @@ class Glosser:
         self._describer = Describer(self.lexicon, self.bilingual)
         self._guesser = Guesser(self.lexicon, self.bilingual)
 
+    def _catch_up(self) -> None:
+        stale = self._describer.revision != self.lexicon.revision
+        if stale or self._describer.word.cache_info().currsize > _MOST_WORDS_KEPT:
+            self._forget_parses()
+
     def with_dictionary(self, dictionary: Iterable[Lexeme]) -> "Glosser":
         """A glosser with the same weights, and a lexicon of its own that has these entries and no others."""
         glosser = replace(self, lexicon=self.lexicon.copy())
         glosser.set_dictionary(dictionary)
         return glosser
 
-    @without_collector()
+    @paused_collector()
     def set_dictionary(self, dictionary: Iterable[Lexeme]) -> None:
         wanted = dict.fromkeys(dictionary)
         for lexeme in [lexeme for lexeme in self.lexicon.entries.row(None) if lexeme not in wanted]:
@@ -80,15 +96,16 @@ class Glosser:
             if not self.lexicon.entries.count(None, lexeme):
                 self.lexicon.add_entry(lexeme)
 
-    def _parse(self, word: str, morphemes: Sequence[Morpheme]) -> Parse | None:
+    def parse(self, word: str, morphemes: Sequence[Morpheme]) -> Parse | None:
+        """An analysis as a stem and its affixes. None if there is no analysis, or no word."""
         key = written(word).key
         given = self._given(key, morphemes) if key else ()
         return self.lexicon.parse(word, given) if given else None
 
-    def learn(self, word: str, morphemes: Sequence[Morpheme], times: int = 1) -> None:
+    def learn(self, word: str, morphemes: Sequence[Morpheme]) -> None:
         """Add a word's analysis to the lexicon, so that its morphemes are known in other words too."""
-        if (parse := self._parse(word, morphemes)) and parse.stem.gloss:
-            self.lexicon.add(word, parse, times)
+        if (parse := self.parse(word, morphemes)) and parse.stem.gloss:
+            self.lexicon.add(word, parse)
 
     def correct(self, word: str, morphemes: Sequence[Morpheme]) -> None:
         """Learn an analysis, and put it first for this word, whatever the weights say."""
@@ -97,7 +114,7 @@ class Glosser:
 
     def prefer(self, word: str, morphemes: Sequence[Morpheme]) -> None:
         """Put an analysis first for a word. With no morphemes, leave the choice to the weights again."""
-        if parse := self._parse(word, morphemes):
+        if parse := self.parse(word, morphemes):
             self._corrections[written(word).key] = parse
         else:
             self._corrections.pop(written(word).key, None)
@@ -115,11 +132,9 @@ class Glosser:
                 words = 0
         yield from self._gloss_batch(batch)
 
-    @without_collector()
+    @paused_collector()
     def _gloss_batch(self, utterances: Sequence[Utterance]) -> list[list[GlossedWord | None]]:
-        stale = self._describer.revision != self.lexicon.revision
-        if stale or self._describer.word.cache_info().currsize > _MOST_WORDS_KEPT:
-            self._forget_parses()
+        self._catch_up()
         sentences = [spoken(utterance.words) for utterance in utterances]
         asked = [
             Asked(
@@ -145,6 +160,7 @@ class Glosser:
         glosses = tuple(morpheme.gloss for morpheme in morphemes)
         if not any(glosses):
             return ()
+        self._catch_up()
         for parse in self._describer.word(word, ()).parses:
             if len(parse.glosses) == len(glosses) and all(
                 gloss in ("", wanted) for gloss, wanted in zip(parse.glosses, glosses, strict=True)
@@ -168,13 +184,13 @@ class Glosser:
             guesses = self._guesser.guesses(questions, [parses[0][1] for parses in words], gaps)
             ranked_guesses = rank_guesses(guesses, self.guess_ranker.chances(guesses.choices))
             guessed = dict(zip((gap.word for gap in gaps), ranked_guesses, strict=True))
+        # Without counts from translations, `the` looks as good a guess as any other word.
+        least = GUESS_WORTH_SHOWING if self.bilingual.words else BLIND_GUESS_WORTH_SHOWING
         return [
-            self._answer(
-                decide(parses, guessed.get(number, []), questions.new[number]),
-                questions.spellings[number].word,
-                given[number],
+            self._answer(decide(parses, guessed.get(number, []), new, least), spelling.word, morphemes)
+            for number, (parses, new, spelling, morphemes) in enumerate(
+                zip(words, questions.new, questions.spellings, given, strict=True)
             )
-            for number, parses in enumerate(words)
         ]
 
     def _answer(self, verdict: Verdict, word: str, given: Sequence[Morpheme]) -> GlossedWord:

@@ -284,6 +284,9 @@ class Lexicon(_Counts):
             for loose in loose_spellings(spelling):
                 self.loosely_spelt.add(loose, spelling, sign)
 
+    def has_morph(self, spelling: str) -> bool:
+        return any(spelling in part.spelt.rows for part in (self, self.prefixes, self.suffixes))
+
     def attachments(self, stem: Stem) -> Iterator[Attachment]:
         for affixes in (self.prefixes, self.suffixes):
             for gloss in affixes.gloss_by_stem.row(stem):

@@ -14,8 +14,8 @@ import numpy as np
 import torch
 from pydantic import BaseModel, PositiveInt
 
+from morphdemo.core.collector import paused_collector
 from morphdemo.glossing import features, guessing
-from morphdemo.glossing.collector import without_collector
 from morphdemo.glossing.confidence import Calibration
 from morphdemo.glossing.glosser import Glosser
 from morphdemo.glossing.lexicon import Chain, Lexicon, Morph, Parse
@@ -142,7 +142,7 @@ def _without_words(grammar: _Grammar) -> Glosser:
     return Glosser(lexicon)
 
 
-@without_collector()
+@paused_collector()
 def load(stored: Stored) -> Glosser:
     grammar = _Grammar.model_validate(stored.data)
     if not all(math.isfinite(number) for weights in grammar.calibration for number in weights):

@@ -12,10 +12,10 @@ from itertools import count, pairwise
 
 import numpy as np
 
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.spelling import checksum
 from morphdemo.glossing import features, guessing
-from morphdemo.glossing.collector import without_collector
 from morphdemo.glossing.confidence import Calibration, fitted
 from morphdemo.glossing.decisions import Guessed, Ranked, decide
 from morphdemo.glossing.examples import Example, to_examples
@@ -165,7 +165,7 @@ def _calibration(rehearsals: Iterable[_Rehearsal]) -> Calibration:
     return Calibration(fitted(usual.word, words), fitted(usual.morpheme, morphemes), fitted(usual.guess, guesses))
 
 
-@without_collector()
+@paused_collector()
 def train(
     utterances: Sequence[Utterance],
     dictionary: Sequence[Lexeme] = (),

@@ -7,6 +7,7 @@ import { recall, remember } from "../storage.js";
 import { view as checks } from "./checks.js";
 import { view as dictionary } from "./dictionary.js";
 import { view as exporting } from "./exporting.js";
+import { view as glossTable } from "./gloss_table.js";
 import { Grid } from "./grid.js";
 import { view as overview } from "./overview.js";
 import { view as search } from "./search.js";
@@ -39,6 +40,7 @@ const VIEWS = [
   ["search", "Search", search],
   ["dictionary", "Dictionary", dictionary],
   ["checks", "Checks", checks],
+  ["glosses", "Glosses", glossTable],
   ["export", "Export", exporting],
   ["settings", "Settings", settings],
 ];
