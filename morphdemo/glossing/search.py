@@ -1,7 +1,7 @@
 """The likely parses of a word, and what the lexicon has to say for each."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from heapq import nlargest
 from math import log, log1p
@@ -221,7 +221,8 @@ class Side:
         scored: list[Scored] = [(0.0, ())]
         for morph in reversed(morphs):
             form = folded(morph.form)
-            spelt = [] if morph.gloss else self._affixes.spelt.row(form) or self._lexicon.spelt.row(form)
+            spelt: Iterable[Morph | Stem] = self._affixes.spelt.row(form) or self._lexicon.spelt.row(form)
+            spelt = () if morph.gloss else spelt
             glosses = [known.gloss for known in spelt if folded(known.form) == form] or [morph.gloss]
             options = [morph._replace(gloss=gloss) for gloss in dict.fromkeys(glosses)]
             scored = self._best(

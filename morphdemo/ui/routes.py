@@ -21,7 +21,7 @@ from morphdemo.core.glossary import GLOSSARY_FILE
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
 from morphdemo.models.checkpoint import TASKS
-from morphdemo.ui import annotate_actions  # noqa: F401 (importing it adds its actions)
+from morphdemo.ui import annotate_actions, gloss_actions  # noqa: F401 (importing them adds their actions)
 from morphdemo.ui.access import Visitor, visitor_of
 from morphdemo.ui.site import Site
 

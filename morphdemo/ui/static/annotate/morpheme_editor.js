@@ -7,6 +7,7 @@ import { morphemeLine, shown } from "./words.js";
 /** @typedef {import("./words.js").Morpheme} Morpheme */
 
 const BOUNDARY = /([-=~<>])/;
+const LEAST_CHANCE = 0.01;
 const GUESSES_SHOWN = 5;
 const LAST_PIECE = /[^-=~<>]*$/;
 
@@ -97,13 +98,17 @@ export function morphemeEditor(word, bench) {
   }
 
   /**
-   * A stem that the project has not met is a gap, with guesses at its gloss from the translation.
+   * A guessed morpheme's runners-up. For a stem that the project has not met, they come from the translation.
    * @param {Morpheme} morpheme
    * @param {number} i
    */
-  function guessesForGap(morpheme, i) {
+  function runnersUp(morpheme, i) {
     const alternatives = word.suggestion.morpheme_alternatives?.flat() ?? [];
-    const guesses = alternatives.filter(({ form, gloss }) => !morpheme[1] && form === morpheme[0] && gloss);
+    const isOpen = !morpheme[1] || !word.reviews.morphemes;
+    const glossesOfForm = alternatives.filter(({ form }) => isOpen && form.toLowerCase() === morpheme[0].toLowerCase());
+    const guesses = glossesOfForm.filter(
+      ({ gloss, confidence }) => gloss !== morpheme[1] && confidence >= LEAST_CHANCE,
+    );
     return guesses.slice(0, GUESSES_SHOWN).map(({ gloss }) => {
       const onclick = () => {
         const input = glosses.querySelectorAll("input")[i];
@@ -123,7 +128,7 @@ export function morphemeEditor(word, bench) {
     };
     fill(letters, scissors(line.value, change));
     fill(glosses, morphemes.map(glossField));
-    fill(offers, morphemes.map(guessesForGap));
+    fill(offers, morphemes.map(runnersUp));
   }
 
   line.addEventListener("input", () => {

@@ -17,7 +17,7 @@ import { h } from "../page.js";
  * @property {Record<string, number>} features
  * @property {{lemma: string, tag: Tag, confidence: number | null}[]} runners_up
  * @property {(number | null)[]} morpheme_confidences
- * @property {{form: string, gloss: string}[][]} [morpheme_alternatives] for each morpheme
+ * @property {{form: string, gloss: string, confidence: number}[][]} [morpheme_alternatives] for each morpheme
  * @property {{morphemes: Morpheme[], confidence: number | null}[]} morpheme_runners_up
  */
 /**
