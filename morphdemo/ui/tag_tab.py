@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, repeat, tee
 from pathlib import Path
 from typing import Any, Literal
 
 import gradio as gr
 
 from annotate import engines
+from annotate.project import Project
 from morphdemo import limits
 from morphdemo.core import languages
 from morphdemo.errors import UserError
@@ -16,12 +17,14 @@ from morphdemo.formats import conllu, spreadsheets
 from morphdemo.formats.corpora import ReadOptions
 from morphdemo.formats.inputs import Input
 from morphdemo.formats.text import Layout
+from morphdemo.glossing.sentences import GlossedSentence, gloss_sentences
 from morphdemo.models.library import Library, NoModel
-from morphdemo.models.pipeline import Pipeline
-from morphdemo.models.tasks import TAGGER
+from morphdemo.models.pipeline import Pipeline, tokenize
+from morphdemo.models.tasks import GLOSSER, TAGGER
 from morphdemo.tagging.analysis import Tagged
 from morphdemo.tagging.tagger import BATCH_WORDS
 from morphdemo.tagging.word_table import as_table
+from morphdemo.tokenizing.tokenizer import Tokenizer
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import Empty, action
 from morphdemo.ui.site import Site, view
@@ -55,7 +58,7 @@ class TagResult:
     sentences: list[dict[str, Any]]  # as `tag --format jsonl` prints them
     more: bool
     languages: dict[str, Language]
-    model: str | None  # a project's model, in words
+    description: str  # of a project's models
     project: str | None
 
 
@@ -89,45 +92,78 @@ def _languages(library: Library) -> dict[str, Language]:
 
 
 class _Tagging:
-    """The models that a request asks for, and its text."""
+    """The models that a request asks for, and its text. A project may have a tagger, a glosser or both."""
 
     def __init__(self, site: Site, visitor: Visitor, request: TagRequest) -> None:
         self.request = request
         self.upload = site.access.own_upload(visitor, request.file) if request.file else None
         self.library = site.library
         self.lang = request.language.strip() or None
-        self.description: str | None = None
+        self.glosser: engines.Engine | None = None
+        self.tokenizer: Tokenizer | None = None  # in place of a tagger
+        self.description = ""
         if request.project:
-            self.project = visitor.workspace.get(request.project)
+            self.project: Project | None = visitor.workspace.get(request.project)
         else:
             self.project = site.chosen_project(visitor, self.lang, TAGGER) if self.lang else None
         if self.project:
-            settings = self.project.settings()
-            engine = engines.engine(self.project, settings, site.library, TAGGER)
-            if not engine or not engine.adapted and engine.lang != settings.lang:
-                raise UserError(
-                    f"The project {settings.name} has no tagger yet. "
-                    "Review a few of its sentences in Annotate, then fine-tune."
-                )
-            self.library = Library([engine.model])
-            self.lang = engine.lang
-            self.description = engine.description
+            self._use_project(self.project)
+
+    def _use_project(self, project: Project) -> None:
+        settings = project.settings()
+        tagger = engines.engine(project, settings, self.library, TAGGER)
+        self.glosser = engines.engine(project, settings, self.library, GLOSSER)
+        if tagger and (tagger.adapted or tagger.lang == settings.lang):
+            self.library = Library([tagger.model])
+            self.lang = tagger.lang
+            self.description = f"Tagged by {tagger.description}. "
+        elif self.glosser:
+            self.tokenizer = engines.tokenizer(project, settings, self.library)
+            self.library = Library([])
+            self.lang = settings.lang
+        else:
+            raise UserError(
+                f"The project {settings.name} has no tagger yet. "
+                "Review a few of its sentences in Annotate, then fine-tune."
+            )
+        if self.glosser:
+            self.description += f"Glossed by {self.glosser.description}{_glossing_accuracy(self.glosser)}. "
 
     def input(self) -> Input:
         if self.upload:
             return Input.of_file(self.upload, ReadOptions(encoding=self.request.encoding.strip() or None))
         return Input.of_text(self.request.text)
 
-    def run(self, given: Input, confidences: bool, batch_words: int) -> Iterator[Tagged]:
-        pipeline = Pipeline(
-            self.library, self.lang, self.request.layout, confidences=confidences, batch_words=batch_words
-        )
-        empty = True
-        for tagged in pipeline.run(given):
-            empty = False
-            yield tagged
-        if empty:
+    def _tagged(self, given: Input, confidences: bool, batch_words: int) -> Iterator[Tagged]:
+        layout = self.request.layout
+        if self.tokenizer is None:
+            return Pipeline(self.library, self.lang, layout, confidences=confidences, batch_words=batch_words).run(given)
+        sentences = given.sentences or tokenize(given.lines, self.tokenizer, self.lang, layout)
+        return (Tagged(sentence, self.lang or "") for sentence in sentences)
+
+    def run(self, given: Input, confidences: bool, batch_words: int) -> Iterator[tuple[Tagged, GlossedSentence | None]]:
+        tagged = self._tagged(given, confidences, batch_words)
+        first = next(tagged, None)
+        if first is None:
             raise UserError(f"{given.name} has no text to tag." if self.upload else "Type or paste some text to tag.")
+        tagged = chain([first], tagged)
+        if not self.glosser:
+            return zip(tagged, repeat(None))
+        tagged, to_gloss = tee(tagged)
+        glossed = gloss_sentences(self.glosser.model.glosser, (item.sentence for item in to_gloss))
+        return zip(tagged, glossed, strict=True)
+
+
+def _glossing_accuracy(engine: engines.Engine) -> str:
+    estimate = engine.model.config[GLOSSER].estimate
+    return f", which got {estimate.accuracy:.0%} of words right in {estimate.held_out} new sentences" if estimate else ""
+
+
+def _record(tagged: Tagged, glossed: GlossedSentence | None) -> dict[str, Any]:
+    record = tagged.to_json()
+    for word, glosses in zip(record["words"], glossed.to_json()["words"] if glossed else (), strict=False):
+        word["morphemes"] = glosses["morphemes"]
+    return record
 
 
 @action("tag-languages")
@@ -139,15 +175,15 @@ def tag_languages(site: Site, visitor: Visitor, request: Empty) -> list[Language
 def tag(site: Site, visitor: Visitor, request: TagRequest) -> TagResult | NoTagger:
     """The beginning of the text, which alone is shown."""
     tagging = _Tagging(site, visitor, request)
-    stream = tagging.run(tagging.input(), confidences=True, batch_words=_SHOWN_WORDS)
-    shown = []
-    words = 0
     try:
-        while words < _SHOWN_WORDS and (tagged := next(stream, None)):
-            shown.append(tagged.to_json())
-            words += len(tagged.sentence.rows)
+        stream = tagging.run(tagging.input(), confidences=True, batch_words=_SHOWN_WORDS)
     except NoModel:
         return NoTagger(languages.identify(request.language)[1])
+    shown = []
+    words = 0
+    while words < _SHOWN_WORDS and (pair := next(stream, None)):
+        shown.append(_record(*pair))
+        words += len(shown[-1]["words"])
     project = tagging.project.id if tagging.project else None
     return TagResult(shown, any(islice(stream, 1)), _languages(tagging.library), tagging.description, project)
 
@@ -158,7 +194,7 @@ def download(site: Site, visitor: Visitor, request: TagRequest) -> str:
     tagging = _Tagging(site, visitor, request)
     check_size(tagging.input())
     given = tagging.input()
-    tagged = tagging.run(given, confidences=request.kind != "conllu", batch_words=BATCH_WORDS)
+    tagged = (item for item, _ in tagging.run(given, confidences=request.kind != "conllu", batch_words=BATCH_WORDS))
 
     def write(path: Path) -> None:
         if request.kind == "conllu":

@@ -186,7 +186,7 @@ export function drawResult(result, offers) {
   const measured = used.map((lang) => accuracy(result.languages[lang]));
   const more = `These are the first ${count(result.sentences.length, "sentence")}. The downloads have them all.`;
   return {
-    summary: h("p.hint", {}, result.model && `Tagged by ${result.model}. `, measured),
+    summary: h("p.hint", {}, result.description, measured),
     body: h(
       "div.tag-result",
       {},

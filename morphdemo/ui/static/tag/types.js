@@ -27,7 +27,7 @@
  * @property {Sentence[]} sentences
  * @property {boolean} more
  * @property {Record<string, Language>} languages
- * @property {string | null} model
+ * @property {string} description of a project's models
  * @property {string | null} project
  */
 
