@@ -116,7 +116,11 @@ def _labels(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> 
         return [[Suggestion() for _ in draft.words] for draft in drafts]
     engine = desk.engine
     memory = engine.model.tagger.memory if engine else WordMemory()
-    analyses = engine.model.tagger.analyse([draft.forms for draft in drafts], engine.lang) if engine else None
+    analyses = None
+    if engine:
+        tagger = engine.model.tagger
+        tagger = tagger if engine.adapted or engine.lang == desk.settings.lang else tagger.as_relative
+        analyses = tagger.analyse([draft.forms for draft in drafts], engine.lang)
     return [
         [
             _label(form, analyses[number][place] if analyses else None, uses[word_key(form)], memory)

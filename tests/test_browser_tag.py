@@ -3,12 +3,15 @@
 import csv
 import re
 
+import glossed
 import pages
 import pytest
 from conftest import App
 from playwright.sync_api import expect
 from samples import TREEBANK
 
+import morphdemo
+from annotate import versions
 from annotate.project import Workspace
 
 LONG_TEXT = "Los niños pequeños cantaban una canción en la plaza del pueblo. " * 30
@@ -18,6 +21,11 @@ LONG_TEXT = "Los niños pequeños cantaban una canción en la plaza del pueblo. 
 def app(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tag")
     Workspace(folder / "data").create("Hill Toyish")
+    project = Workspace(folder / "data").create("River Toyish")
+    (folder / "glossed.txt").write_text(glossed.backslash_text(glossed.utterances(40)), encoding="utf-8")
+    morphdemo.finetune("River Toyish", folder / "model", glossed=folder / "glossed.txt")
+    versions.models_folder(project).mkdir(exist_ok=True)
+    versions.use(project, versions.add(project, folder / "model"))
     app = App(folder)
     yield app
     app.kill()
@@ -104,6 +112,42 @@ def test_a_treebank_as_a_spreadsheet_keeps_its_columns_and_ids(page):
         assert kept == [line[i] for i in (0, 4, 6, 7, 8)]
         assert row["MISC"].startswith(line[9].strip("_"))
     assert rows[-1]["sent_id"] == "two"
+
+
+def test_a_project_that_has_only_a_glosser_glosses(page):
+    pages.tag(page, f"ni{glossed.STEMS['carry']}ho.", "Project: River Toyish")
+    expect(page.locator("#tagged")).to_contain_text("Glossed by version 1")
+    expect(page.locator("#tagged .word").first).to_contain_text(re.compile(r"1SG.*carry.*FUT"))
+    forms(page).first.click()
+    expect(page.locator("#tag-chart")).to_contain_text("✓ carry")
+    assert "MGloss=1SG-carry-FUT" in pages.downloaded(page, "Download CoNLL-U").read_text(encoding="utf-8")
+    assert "1SG-carry-FUT" in pages.downloaded(page, "Download CSV").read_text(encoding="utf-8")
+
+
+def test_text_in_no_known_language_gets_the_nearest_and_an_offer(page):
+    def unknown(route):
+        answer = route.fetch().json()
+        for sentence in answer["sentences"]:
+            words = [
+                {"id": w["id"], "form": w["form"], "lemma": None, "upos": None, "feats": {}} for w in sentence["words"]
+            ]
+            sentence |= {"lang": "und", "languages": {"und": 0.9, "es": 0.1}, "words": words}
+        route.fulfill(json=answer)
+
+    page.route("**/morphdemo/tag", unknown, times=1)  # what the models take for unknown is tested with them
+    pages.tag(page, "Ka mi tamaru.")
+    expect(page.locator("#tagged .unknown")).to_contain_text(re.compile("I do not know this language.*Spanish"))
+    expect(page.locator("#tagged .word")).to_have_count(0)
+    page.get_by_role("button", name="Start a project with this text").click()
+    expect(page.locator("textarea:visible")).to_have_value("Ka mi tamaru.")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_tab_passes_the_serious_accessibility_rules(app, page, theme):
+    page.goto(f"{app.url}?__theme={theme}")
+    forms(page).nth(2).click()
+    page.locator("#tag-language input").click()
+    assert pages.serious_violations(page) == []
 
 
 def test_users_text_stays_text(page):

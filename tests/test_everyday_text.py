@@ -177,3 +177,11 @@ def test_text_in_capitals_is_read_in_ordinary_case(monkeypatch):
 def test_capitals_stay_where_they_are_letters_of_their_own():
     assert learn_orthography(nouns("ÁLEṈ SKÁL ṮÁU", 9)).capitalised == []
     assert learn_orthography(nouns("das Haus Tür", 9)).capitalised == ["PROPN", "NOUN"]
+
+
+def test_a_relatives_tagger_drops_no_marks(monkeypatch):
+    tagger = Library.of().find("tagger", "ru")[0].tagger
+    monkeypatch.setattr(tagger.tokenizers["ru"], "orthography", learn_orthography(nouns("вода", 600)))
+    forms = [[f"во{ACUTE}здух"]]
+    assert tagger.label(forms, "ru")[0][1] == "воздух"
+    assert ACUTE in tagger.as_relative.label(forms, "ru")[0][1]

@@ -9,7 +9,7 @@ from morphdemo.core.languages import UNKNOWN
 from morphdemo.core.sentences import Row, Sentence, Tier
 from morphdemo.core.tags import BLANK, Tag
 from morphdemo.errors import UserError
-from morphdemo.formats import conllu, conllu_plus
+from morphdemo.formats import conllu_plus
 from morphdemo.formats.inputs import Input
 from morphdemo.formats.text import Layout, paragraphs
 from morphdemo.models.library import Library
@@ -21,16 +21,6 @@ from morphdemo.tokenizing.tokenizer import Tokenizer
 _PLAIN = Tokenizer()
 _LETTERS_A_WORD = 8  # at most, in sizing a batch: some scripts have no spaces to count
 _LABELS = frozenset({Tier.LEMMA, Tier.TAG})
-
-
-def sniff(lines: Iterable[str], source: str) -> tuple[bool, Iterator[str]]:
-    """Whether a stream is CoNLL-U, and the stream from its start."""
-    rest, seen = iter(lines), []
-    for line in rest:
-        seen.append(line)
-        if line.strip() and not line.startswith("#"):
-            break
-    return source.lower().removesuffix(".xz").endswith(".conllu") or conllu.looks_like_conllu(seen), chain(seen, rest)
 
 
 def tokenize(lines: Iterable[str], tokenizer: Tokenizer, lang: str | None, layout: Layout) -> Iterator[Sentence]:

@@ -92,6 +92,14 @@ class Tagger:
     def identifies(self) -> bool:
         return self.network.sizes.architecture == "joint" or len(self.schemes) == 1
 
+    @cached_property
+    def as_relative(self) -> "Tagger":
+        """The same tagger for words of another language, which drops no marks and replaces no letters."""
+        _ = self._fast  # to be shared
+        relative = copy.copy(self)
+        relative.tokenizers = {}
+        return relative
+
     def orthography(self, lang: str | None) -> Orthography:
         return self.tokenizers[lang].orthography if lang in self.tokenizers else Orthography()
 

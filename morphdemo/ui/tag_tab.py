@@ -137,7 +137,9 @@ class _Tagging:
     def _tagged(self, given: Input, confidences: bool, batch_words: int) -> Iterator[Tagged]:
         layout = self.request.layout
         if self.tokenizer is None:
-            return Pipeline(self.library, self.lang, layout, confidences=confidences, batch_words=batch_words).run(given)
+            return Pipeline(self.library, self.lang, layout, confidences=confidences, batch_words=batch_words).run(
+                given
+            )
         sentences = given.sentences or tokenize(given.lines, self.tokenizer, self.lang, layout)
         return (Tagged(sentence, self.lang or "") for sentence in sentences)
 
@@ -156,7 +158,9 @@ class _Tagging:
 
 def _glossing_accuracy(engine: engines.Engine) -> str:
     estimate = engine.model.config[GLOSSER].estimate
-    return f", which got {estimate.accuracy:.0%} of words right in {estimate.held_out} new sentences" if estimate else ""
+    return (
+        f", which got {estimate.accuracy:.0%} of words right in {estimate.held_out} new sentences" if estimate else ""
+    )
 
 
 def _record(tagged: Tagged, glossed: GlossedSentence | None) -> dict[str, Any]:
