@@ -184,4 +184,4 @@ def test_a_relatives_tagger_drops_no_marks(monkeypatch):
     monkeypatch.setattr(tagger.tokenizers["ru"], "orthography", learn_orthography(nouns("вода", 600)))
     forms = [[f"во{ACUTE}здух"]]
     assert tagger.label(forms, "ru")[0][1] == "воздух"
-    assert ACUTE in tagger.as_relative.label(forms, "ru")[0][1]
+    assert tagger.as_relative.read(forms, "ru").spellings == forms[0]

@@ -60,12 +60,11 @@ export function combobox({ label, choices, onChoose, attributes = {} }) {
   /** @param {Item[]} items */
   function show(items) {
     shown = items;
-    const options = items.map((choice, i) =>
-      h("li", { id: `${id}-${i}`, role: "option", "aria-label": choice.title, onclick: () => choose(choice) }, [
-        h("bdi", {}, choice.title),
-        choice.note && h("small", {}, choice.note),
-      ]),
-    );
+    const options = items.map((choice, i) => {
+      const named = { "aria-label": choice.title, "aria-description": choice.note }; // the stylesheet shows the note
+      const option = { id: `${id}-${i}`, role: "option", onclick: () => choose(choice), ...named };
+      return h("li", option, h("bdi", {}, choice.title));
+    });
     fill(list, options).hidden = !items.length;
     input.setAttribute("aria-expanded", String(items.length > 0));
     activate(-1);

@@ -46,7 +46,7 @@ export function mount(root) {
       ...languages.map(({ code, name, accuracy }) => ({
         title: name,
         keywords: code,
-        note: accuracy === null ? "" : percent(accuracy),
+        note: accuracy === null ? "" : `${percent(accuracy)} right`,
       })),
     ],
     onChoose(choice) {
