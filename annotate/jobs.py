@@ -167,6 +167,11 @@ class Jobs:
                 self._queue.remove(job)
                 job.workbench.clear()
 
+    def cancel_all(self, project: Project) -> None:
+        for job in list(self._queue):
+            if job.project == project:
+                self.cancel(job)
+
     def _serve(self) -> None:
         while True:
             with self._changed:

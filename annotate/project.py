@@ -130,6 +130,13 @@ class Workspace:
         except (OSError, sqlite3.OperationalError) as error:
             raise NotSaved(f"The project could not be saved: {getattr(error, 'strerror', None) or error}.") from error
 
+    def take_projects(self, other: "Workspace") -> None:
+        """Move another workspace's projects here."""
+        self._projects.mkdir(parents=True, exist_ok=True)
+        for project in other.projects():
+            if not (self._projects / project.id).exists():
+                project.folder.rename(self._projects / project.id)
+
     def unused_name(self, name: str) -> str:
         taken = {settings.name for settings in self.projects().values()}
         names = (name, *(f"{name} {number}" for number in range(2, len(taken) + 3)))

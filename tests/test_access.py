@@ -75,7 +75,7 @@ def test_visitors_of_a_space_cannot_reach_each_others_things(start_app):
     assert "Upload it again" in bea.post("/morphdemo/start-project", json=start).text
     assert ana.post("/morphdemo/start-project", json=start).is_success
     (project,) = ana.post("/morphdemo/stamps", json={}).json()["projects"]
-    address = ana.post("/morphdemo/backup", json={"project": project, "models": False}).json()["address"]
+    address = ana.post("/morphdemo/backup", json={"project": project, "models": False}).json()
     assert (ana.get(address).status_code, bea.get(address).status_code) == (200, 404)
     assert bea.get(f"/gradio_api/file={path}").status_code == 403
     assert bea.post("/morphdemo/sentence", json={"project": project, "number": 1}).status_code == 404

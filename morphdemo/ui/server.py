@@ -12,6 +12,7 @@ from starlette.middleware import Middleware
 
 from annotate.jobs import Jobs
 from annotate.project import OWNER, default_folder
+from annotate.recovery import Recovery
 from morphdemo import limits
 from morphdemo.models.checkpoint import INFLECTOR, TAGGER
 from morphdemo.models.library import Library, bundled, load_model
@@ -23,6 +24,7 @@ from morphdemo.ui.routes import routes
 from morphdemo.ui.site import Site
 from morphdemo.ui.theme import stylesheets, theme
 
+_SPACE_STRIP = '<script type="module" src="/morphdemo/static/space.js"></script>'
 _BUCKET = Path("/data")  # where a Space's storage is usually mounted
 
 
@@ -51,7 +53,8 @@ def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int 
     access.folder.mkdir(parents=True, exist_ok=True)
     in_space, shared = access.mode == Mode.SPACE, access.mode == Mode.SHARED
     torch.set_num_threads(1)  # requests run side by side, and training has a process of its own
-    site = Site(access, library, Jobs(library, limits.SPACE_TRAINING_SENTENCES if in_space else None))
+    jobs = Jobs(library, limits.SPACE_TRAINING_SENTENCES if in_space else None)
+    site = Site(access, library, jobs, Recovery(jobs))
     page = build(site)
     page.launch(
         share=shared,
@@ -60,9 +63,9 @@ def launch(share: bool, data_dir: Path | None, models: Sequence[str], port: int 
         auth=access.log_in if shared else None,
         auth_message="Type your own name, under which your work is kept, and the password that you were given.",
         app_kwargs={"routes": [*action_routes(site), *routes(site)], "middleware": [Middleware(Guard, access)]},
-        head=stylesheets(),
+        head=stylesheets() + (_SPACE_STRIP if in_space else ""),
         theme=theme(),
-        max_file_size=f"{limits.UPLOAD_MB}mb",
+        max_file_size=f"{access.upload_mb}mb",
         footer_links=["api", "settings"],
         run_history=False,
         ssr_mode=False,

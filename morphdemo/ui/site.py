@@ -17,6 +17,7 @@ from annotate import engines
 from annotate.desk import Desk
 from annotate.jobs import Jobs
 from annotate.project import Project
+from annotate.recovery import Recovery
 from morphdemo.errors import UserError
 from morphdemo.formats.files import read_lines, split_lines
 from morphdemo.formats.text import Layout
@@ -38,6 +39,7 @@ class Site:
     access: Access
     library: Library
     jobs: Jobs
+    recovery: Recovery
     _scratch: tempfile.TemporaryDirectory[str] = field(
         default_factory=lambda: tempfile.TemporaryDirectory(prefix="morphdemo-")
     )

@@ -1,5 +1,6 @@
 // The top of the Fine-tune tab: how good each model is, the button that trains them, and the run under way.
 
+import { keep } from "../keeper.js";
 import { flush } from "../outbox.js";
 import { button, fill, h, linkButton, primaryButton } from "../page.js";
 import { chosenProject, onRequest, onShown, startProject } from "../session.js";
@@ -31,6 +32,7 @@ async function train() {
   const wanted = tasks.some((task) => task.supply) ? tasks.filter(isTicked) : tasks; // then the server says why not
   state.inspected = null;
   await act(refusal, "train", { tasks: wanted.map((task) => task.name) });
+  await keep().catch(() => {}); // so that a Space's browser knows of the run, even if the tab is closed at once
 }
 
 /** @param {TaskState} task */
