@@ -1,25 +1,77 @@
 """Sets up .venv if need be, then starts the app (`python3 run.py`) or runs the tests (`python3 run.py test`)."""
 
+from __future__ import annotations  # so that an old Python gets as far as being told that it is too old
+
 import os
+import platform
 import shutil
 import subprocess
 import sys
-import venv
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-PYTHON = str(ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TORCH_FOR_CPU = "https://download.pytorch.org/whl/cpu"
+# pandas sets the first and PyTorch the second. pyproject.toml and the README say the same.
+OLDEST_PYTHON = (3, 11)
+NEWEST_PYTHON = (3, 14)
+ELSEWHERE = "Use another computer, or someone's shared link or Space: see docs/sharing.md."
+
+
+def obstacle(version: tuple[int, int], build: str, libc: str) -> str | None:
+    """Why the libraries cannot be installed for this Python, and what to do. `build` is as in `win-amd64`."""
+    if not OLDEST_PYTHON <= version <= NEWEST_PYTHON:
+        oldest, newest, this = (".".join(map(str, numbers)) for numbers in (OLDEST_PYTHON, NEWEST_PYTHON, version))
+        return (
+            f"morphdemo needs Python {oldest} to {newest}, and this is {this}. "
+            "Install one of those from python.org, and run this again with it."
+        )
+    if build.startswith("macosx") and not build.endswith("arm64"):
+        return (
+            "PyTorch is no longer built for Intel Macs. If this Mac has an Apple chip, this Python runs under Rosetta: "
+            f"install the one from python.org. Otherwise morphdemo cannot run here. {ELSEWHERE}"
+        )
+    if build.startswith("win") and build != "win-amd64":
+        return "PyTorch needs the 64-bit Intel build of Python. Get the 64-bit Windows installer from python.org."
+    if build.startswith("linux") and (libc != "glibc" or not build.endswith(("x86_64", "aarch64"))):
+        return f"PyTorch needs a 64-bit Linux with glibc, such as Debian, Ubuntu or Fedora. {ELSEWHERE}"
+    return None
+
+
+def this_build() -> str:
+    if sys.platform == "darwin":  # one build may hold both architectures
+        return f"macosx-{platform.machine()}"
+    return sysconfig.get_platform()
+
+
+def venv_works() -> bool:
+    """False if its making was cut short, or the Python that made it is gone or unsuitable."""
+    probe = f"import pip, sys; assert {OLDEST_PYTHON} <= sys.version_info[:2] <= {NEWEST_PYTHON}"
+    try:
+        return subprocess.run([PYTHON, "-c", probe], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def make_venv() -> None:
+    if venv_works():
+        return
+    reason = obstacle(sys.version_info[:2], this_build(), platform.libc_ver()[0])
+    if reason:
+        sys.exit(reason)
+    if subprocess.run([sys.executable, "-m", "venv", "--clear", str(VENV)]).returncode:
+        sys.exit("Python could not make .venv. On Debian or Ubuntu, first run: sudo apt install python3-venv")
 
 
 def install(requirements: str) -> None:
+    make_venv()
     wanted = "".join((ROOT / name).read_text(encoding="utf-8") for name in ("requirements.txt", requirements))
-    done = ROOT / ".venv" / f"installed-{requirements}"
+    done = VENV / f"installed-{requirements}"
     if done.exists() and done.read_text(encoding="utf-8") == wanted:
         return
     print("Installing into .venv. This takes a few minutes, once.", flush=True)
-    if not Path(PYTHON).exists():
-        venv.create(ROOT / ".venv", with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet"]
     if sys.platform == "linux" and not shutil.which("nvidia-smi"):
         # PyPI's torch for Linux brings gigabytes of CUDA. If this index is out of reach, PyPI serves below.
@@ -67,11 +119,11 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("morphdemo needs Python 3.11 or newer.")
     try:
         sys.exit(main(sys.argv[1:]))
     except subprocess.CalledProcessError:
-        sys.exit("The set-up failed; the messages above say why.")
+        sys.exit(
+            "The set-up failed; the messages above say why. Run this again to go on, or delete .venv to start afresh."
+        )
     except KeyboardInterrupt:
         sys.exit(130)
