@@ -1,8 +1,9 @@
 """Which model serves a project at present."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
-from annotate import versions
+from annotate import dictionary, versions
 from annotate.project import Project
 from annotate.settings import Settings
 from morphdemo.errors import UserError
@@ -38,7 +39,7 @@ def own_models(project: Project, settings: Settings, task: str) -> OwnModels:
         try:
             model = open_model(project, settings, task)
             if model:
-                model.part(task)
+                model.check(task)
         except UserError:
             model = None
         models.append(model)
@@ -60,8 +61,17 @@ def pretrained(settings: Settings, library: Library, task: str) -> Engine | None
     return None
 
 
+@lru_cache(maxsize=16)
+def _consulting(model: Model, entries: dictionary.Dictionary) -> Model:
+    """The same object until an entry changes, so that what is cached for an engine stays good."""
+    return model.with_dictionary(entries.lexemes) if entries.lexemes else model
+
+
 def engine(project: Project, settings: Settings, library: Library, task: str, drafts: bool = False) -> Engine | None:
-    """The project's own model, else a pretrained one. With `drafts`, a draft goes before the version in use."""
+    """The project's own model, else a pretrained one, with the project's dictionary as it is now.
+
+    With `drafts`, a draft goes before the version in use.
+    """
     own = own_models(project, settings, task)
     model = (own.draft or own.version) if drafts else (own.version or own.draft)
     serving = Engine(model, settings.lang, model.name, adapted=True) if model else pretrained(settings, library, task)
@@ -72,7 +82,9 @@ def engine(project: Project, settings: Settings, library: Library, task: str, dr
         description += f" (version {settings.in_use[task]} is damaged or gone)"
     elif own.draft_lost and drafts:
         description += " (the model of your latest corrections is damaged or gone, and will be trained again)"
-    return Engine(serving.model, serving.lang, description, serving.adapted)
+    with project.reading() as db:
+        entries = dictionary.of(db)
+    return Engine(_consulting(serving.model, entries), serving.lang, description, serving.adapted)
 
 
 def tokenizer(project: Project, settings: Settings, library: Library) -> Tokenizer:

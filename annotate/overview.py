@@ -1,8 +1,6 @@
 """What the Fine-tune tab says of a project's models."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 
 from pydantic import TypeAdapter
 
@@ -14,8 +12,6 @@ from annotate.settings import Settings
 from morphdemo.errors import UserError
 from morphdemo.learning.task import Table
 from morphdemo.models import verdicts
-from morphdemo.models.checkpoint import CONFIG, Model
-from morphdemo.models.config import About
 from morphdemo.models.library import Library
 from morphdemo.models.tasks import TASKS
 
@@ -80,19 +76,6 @@ class PartDetails:
     tables: list[Table]
 
 
-@lru_cache(maxsize=256)
-def _read_config(name: str, folder: Path, saved: tuple[int, int] | None) -> dict[str, About]:
-    return Model(name, folder).config
-
-
-def _config(project: Project, number: int) -> dict[str, About]:
-    """The page asks every second, and versions never change unless they are damaged."""
-    model = versions.version(project, number)
-    path = model.folder / CONFIG
-    saved = (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None
-    return _read_config(model.name, model.folder, saved)
-
-
 def _curve(settings: Settings, number: int, task: str) -> verdicts.Curve:
     return settings.curves.get(versions.curve_key(number, task), [])
 
@@ -120,7 +103,7 @@ def _task_state(project: Project, settings: Settings, library: Library, task: st
 
 def _version_line(project: Project, settings: Settings, number: int) -> VersionLine:
     try:
-        config = _config(project, number)
+        config = versions.version(project, number).config
     except UserError as error:
         return VersionLine(number, [], str(error))
     parts = []
@@ -182,7 +165,7 @@ def overview(project: Project, jobs: Jobs) -> Overview:
 def details(project: Project, number: int) -> list[PartDetails]:
     settings = project.settings()
     parts = []
-    for name, about in _config(project, number).items():
+    for name, about in versions.version(project, number).config.items():
         task = TASKS[name]
         tables = []
         if estimate := verdicts.telling_estimate(about):
@@ -197,7 +180,7 @@ def learning_curves(project: Project, number: int) -> dict[str, verdicts.Curve]:
     """By task. One that starts from a base starts from the baseline's accuracy."""
     settings = project.settings()
     curves: dict[str, verdicts.Curve] = {}
-    for task, about in _config(project, number).items():
+    for task, about in versions.version(project, number).config.items():
         if estimate := verdicts.telling_estimate(about):
             start = [(0, estimate.accuracy_before)] if TASKS[task].pretrained and not estimate.prompted else []
             curves[task] = [*start, *_curve(settings, number, task), (estimate.trained_on, estimate.accuracy)]

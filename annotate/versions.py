@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -15,9 +16,8 @@ from annotate.settings import Settings
 from annotate.store import Store
 from morphdemo import limits
 from morphdemo.errors import UserError
-from morphdemo.models.checkpoint import MODEL_FILES, Model
+from morphdemo.models.checkpoint import MODEL_FILES, Model, saved_stamp
 from morphdemo.models.config import About, Estimate
-from morphdemo.models.library import open_folder
 
 DID_WORSE = "it did worse than the model in use, on examples that neither had seen"
 _DRAFT = "draft-"
@@ -40,26 +40,32 @@ def numbers(project: Project) -> list[int]:
     return _numbered(project, "")
 
 
+@lru_cache(maxsize=256)
+def _open_as_saved(name: str, folder: Path, saved: tuple[int, int] | None) -> Model:
+    return Model(name, folder, reloadable=True)
+
+
+def _open(name: str, folder: Path) -> Model:
+    """The same object each time. Nothing is read yet, so damage shows only when it is."""
+    return _open_as_saved(name, folder, saved_stamp(folder))
+
+
 def version(project: Project, number: int) -> Model:
-    """A version to describe or to copy. Nothing is read yet, so damage shows only when it is."""
-    if number not in numbers(project):
+    folder = models_folder(project) / str(number)
+    if not folder.is_dir():
         raise UserError(f"The project has no version {number}.")
-    return Model(f"version {number}", models_folder(project) / str(number))
+    return _open(f"version {number}", folder)
 
 
 def in_use(project: Project, settings: Settings, task: str) -> Model | None:
-    """The version that serves a task. Raises UserError if it is damaged or gone."""
-    if task not in settings.in_use:
-        return None
-    model = version(project, settings.in_use[task])
-    return open_folder(model.folder, model.name)
+    """The version that serves a task. Raises UserError if it is gone."""
+    return version(project, settings.in_use[task]) if task in settings.in_use else None
 
 
 def draft(project: Project, settings: Settings, task: str) -> Model | None:
-    """The draft that serves a task. Raises UserError if it is damaged or gone."""
     if task not in settings.drafts:
         return None
-    return open_folder(models_folder(project) / f"{_DRAFT}{settings.drafts[task]}", _DRAFT_NAME)
+    return _open(_DRAFT_NAME, models_folder(project) / f"{_DRAFT}{settings.drafts[task]}")
 
 
 def drop_drafts(db: Store, tasks: Iterable[str]) -> None:
@@ -74,7 +80,7 @@ def use(project: Project, number: int, tasks: Collection[str] | None = None) -> 
     model = version(project, number)
     chosen = [task for task in model.config if tasks is None or task in tasks]
     for task in chosen:
-        model.part(task)  # a damaged one is refused here, not by the next sentence
+        model.check(task)  # a damaged one is refused here, not by the next sentence
     with project.writing() as db:
         db.configure(in_use=db.settings().in_use | dict.fromkeys(chosen, number))
         drop_drafts(db, chosen)

@@ -11,7 +11,7 @@ from statistics import fmean
 
 import torch
 
-from annotate import engines
+from annotate import dictionary, engines
 from annotate.examples import FEEDS, prompted_identities
 from annotate.messages import MESSAGE, ORDER, Curve, Failed, Message, Order, Progressed, Saved
 from annotate.project import Project
@@ -85,6 +85,8 @@ def run(order: Order) -> None:
     settings = project.settings()
     library = Library([Model(name, folder) for name, folder in order.library])
     tuning = FineTuning(settings.lang, settings.language, library, settings.relative, progress=_Reporter())
+    with project.reading() as db:
+        tuning.dictionary = dictionary.lexemes(db)
     tuning.prompted = prompted_identities(project)
     (_refresh if order.refresh else _train)(order, tuning)
 

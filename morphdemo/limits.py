@@ -22,6 +22,7 @@ TRAINING_FORMS = 500_000
 QUEUED_JOBS = 8
 VERSIONS = 50  # of a project's model, so that its archive stays under PROJECT_MB
 CHECKPOINT_MB = 200
+LOADED_MB = 48  # as stored, of the bundled and projects' models that stay in memory; no limit on input
 PROJECT_MB = 1_000
 SPACE_TRAINING_SENTENCES = 1_000
 NAME_LETTERS = 100

@@ -1,7 +1,7 @@
 """Reading a model's folder: safetensors and JSON only, so no code is run. docs/models.md has the format."""
 
+import copy
 import json
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -19,6 +19,7 @@ from morphdemo.glossing.glosser import Glosser
 from morphdemo.inflection.inflector import Inflector
 from morphdemo.learning.storage import Stored
 from morphdemo.models.config import About
+from morphdemo.models.residence import Slot, note_use
 from morphdemo.models.tasks import GLOSSER, INFLECTOR, TAGGER, TASKS
 from morphdemo.tagging.tagger import Tagger
 
@@ -50,15 +51,24 @@ def _cause(error: Exception) -> str:
     return " ".join(str(error).split())[:_CAUSE_LETTERS]
 
 
+def saved_stamp(folder: Path) -> tuple[int, int] | None:
+    """What changes when a folder is saved again."""
+    try:
+        status = (folder / CONFIG).stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 class Model:
     """A folder with a part for each of some tasks, and perhaps a dictionary. Each is read when first used."""
 
-    def __init__(self, name: str, folder: Path) -> None:
+    def __init__(self, name: str, folder: Path, reloadable: bool = False) -> None:
+        """A `reloadable` model's files do not change, so its parts may be let go to save memory and read again."""
         self.name = name
         self.folder = folder
-        self._weights: dict[str, Any] = {}  # the parts as stored, shared with the models that `with_dictionary` makes
-        self._parts: dict[str, Any] = {}  # the same with the dictionary
-        self._loading = threading.Lock()
+        self._reloadable = reloadable
+        self._slots = {task: Slot() for task in TASKS}  # shared with the models that `with_dictionary` makes
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"
@@ -110,11 +120,9 @@ class Model:
 
     def with_dictionary(self, dictionary: Sequence[Lexeme]) -> "Model":
         """The same weights, consulting this dictionary in place of the folder's. Nothing is trained or written."""
-        model = Model(self.name, self.folder)
+        model = copy.copy(self)
         model.config = self.config
         model.dictionary = dictionary
-        model._weights = self._weights
-        model._loading = self._loading
         return model
 
     def _load(self, name: str) -> Any:
@@ -135,25 +143,39 @@ class Model:
         with self._reading(f"its {name}"):
             return task.load(Stored(self._json(f"{name}.json"), tensors, features, private))
 
+    def _stored_bytes(self, task: str) -> int:
+        names = filter(None, [f"{task}.json", f"{task}.safetensors", TASKS[task].private_file])
+        return sum((self.folder / name).stat().st_size for name in names if (self.folder / name).exists())
+
     def weights(self, task: str) -> Any:
         """A task's part as it was saved, without the dictionary."""
-        with self._loading:
-            if task not in self._weights:
-                self._weights[task] = self._load(task)
-            return self._weights[task]
+        slot = self._slots[task]
+        with slot.lock:
+            weights = slot.weights
+            if weights is None:
+                slot.stored_bytes = 0  # it may have been damaged since
+                weights = slot.weights = self._load(task)
+                slot.stored_bytes = self._stored_bytes(task)
+        if self._reloadable:
+            note_use(slot)
+        return weights
 
     def part(self, task: str) -> Any:
         """A task's part, ready to use."""
+        weights = self.weights(task)
         if not self.dictionary:
-            return self.weights(task)
-        if task not in self._parts:
-            self._parts[task] = TASKS[task].with_dictionary(self.weights(task), self.dictionary)
-        return self._parts[task]
+            return weights
+        with self._slots[task].lock:
+            parts = self._slots[task].with_dictionaries
+            if self not in parts:
+                parts[self] = TASKS[task].with_dictionary(weights, self.dictionary)
+            return parts[self]
 
-    def check(self) -> None:
-        """Read all of it now, so that any damage shows."""
-        for task in self.config:
-            self.part(task)
+    def check(self, *tasks: str) -> None:
+        """Read some parts, or all of them, so that any damage shows. One that was read before is not read again."""
+        for task in tasks or self.config:
+            if not self._slots[task].stored_bytes:
+                self.part(task)
 
     @property
     def tagger(self) -> Tagger:

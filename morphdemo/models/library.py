@@ -8,7 +8,7 @@ from pathlib import Path
 
 from morphdemo.core import languages
 from morphdemo.errors import UserError
-from morphdemo.models.checkpoint import CONFIG, Model
+from morphdemo.models.checkpoint import CONFIG, Model, saved_stamp
 from morphdemo.models.tasks import TASKS
 
 GENERAL = "general"
@@ -25,18 +25,17 @@ def bundled() -> dict[str, Model]:
     # A wheel holds the checkpoints inside the package; a checkout, beside it.
     root = package / "checkpoints" if (package / "checkpoints").is_dir() else package.parent / "checkpoints"
     folders = sorted((path.parent for path in root.glob(f"*/{CONFIG}")), key=lambda f: (f.name == GENERAL, f.name))
-    return {folder.name: Model(folder.name, folder) for folder in folders}
+    return {folder.name: Model(folder.name, folder, reloadable=True) for folder in folders}
 
 
 @lru_cache(maxsize=6)
-def _open(name: str, folder: Path, saved: int) -> Model:
+def _open(name: str, folder: Path, saved: tuple[int, int] | None) -> Model:
     return Model(name, folder)
 
 
 def open_folder(folder: Path, name: str | None = None) -> Model:
     """Recent models stay loaded until their folder is saved again."""
-    config = folder / CONFIG
-    model = _open(name or str(folder), folder.resolve(), config.stat().st_mtime_ns if config.exists() else 0)
+    model = _open(name or str(folder), folder.resolve(), saved_stamp(folder))
     _ = model.config
     return model
 

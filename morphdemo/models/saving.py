@@ -50,6 +50,10 @@ def _write_part(draft: Path, folder: Path, trained: Trained) -> About:
     return trained.about.model_copy(update={"features": stored.features})
 
 
+def dictionary_file(dictionary: Sequence[Lexeme]) -> bytes:
+    return TypeAdapter(list[Lexeme]).dump_json(list(dictionary), exclude_defaults=True)
+
+
 def write_config(folder: Path, config: dict[str, About]) -> None:
     """Write config.json and the card that is made from it."""
     parts = {task: config[task] for task in TASKS if task in config}
@@ -66,8 +70,7 @@ def save(folder: Path, *parts: Trained, dictionary: Sequence[Lexeme] | None = No
         draft = Path(name)
         write_config(draft, config | {trained.task: _write_part(draft, folder, trained) for trained in parts})
         if dictionary is not None:
-            lexemes = TypeAdapter(list[Lexeme]).dump_json(list(dictionary), exclude_defaults=True)
-            (draft / DICTIONARY).write_bytes(lexemes)
+            (draft / DICTIONARY).write_bytes(dictionary_file(dictionary))
         written = sorted(draft.iterdir(), key=lambda path: path.name == CONFIG)
         for path in written:
             with path.open("rb+") as file:

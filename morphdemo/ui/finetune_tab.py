@@ -7,12 +7,14 @@ from zipfile import ZipFile
 
 import gradio as gr
 
-from annotate import overview, versions
+from annotate import dictionary, overview, versions
 from annotate.examples import FEEDS
 from annotate.overview import Overview, PartDetails
 from annotate.paradigms import files_as_in_project
 from morphdemo.errors import UserError
 from morphdemo.formats.files import Json
+from morphdemo.models.checkpoint import DICTIONARY
+from morphdemo.models.saving import dictionary_file
 from morphdemo.models.tasks import TASKS
 from morphdemo.ui import charts
 from morphdemo.ui.access import Mode, Visitor
@@ -109,10 +111,16 @@ def download(site: Site, visitor: Visitor, request: OfVersion) -> str:
     project = visitor.workspace.get(request.project)
     model = versions.version(project, request.version)
     model.check()
+    # The project's forms and dictionary as they are now, so that the download answers as the page does.
+    current = dict(files_as_in_project(project, visitor.author, model))
+    with project.reading() as db:
+        lexemes = dictionary.lexemes(db)
+    if lexemes:
+        current[DICTIONARY] = dictionary_file(lexemes)
 
     def write(path: Path) -> None:
         with ZipFile(path, "w") as archive:
-            versions.write_model(archive, model.folder, replaced=files_as_in_project(project, visitor.author, model))
+            versions.write_model(archive, model.folder, replaced=current)
 
     return site.offer(visitor, f"{project.settings().name}-model-{request.version}.zip", write)
 

@@ -36,12 +36,12 @@ def _access(share: bool, folder: Path | None) -> Access:
 
 
 def _warm_up(library: Library) -> None:
-    """Load the models while the visitor is still reading the page."""
-    for model in sorted(library.models, key=lambda model: -len(model.languages(TAGGER))):
-        for lang in list(model.languages(TAGGER))[:1]:
-            model.tagger.analyse([["a"]], lang)
-        for lang in list(model.languages(INFLECTOR))[:1]:
-            model.inflector.paradigms(lang, ["a"])
+    """Load the widest model while the visitor is still reading the page. The others wait until they are asked for."""
+    model = max(library.models, key=lambda model: len(model.languages(TAGGER)))
+    for lang in list(model.languages(TAGGER))[:1]:
+        model.tagger.analyse([["a"]], lang)
+    for lang in list(model.languages(INFLECTOR))[:1]:
+        model.inflector.paradigms(lang, ["a"])
     charts.alternatives("", {"": {"": 1}})
 
 
