@@ -1,5 +1,6 @@
 """A Space as the Hub shows it: in a frame on another site, with a disk that does not last."""
 
+import os
 import shutil
 import threading
 from hashlib import sha256
@@ -31,7 +32,9 @@ def space(tmp_path_factory):
     app = App(folder, "--models", str(tiny.BASE), **environment)
     yield app
     app.kill()
-    assert "Traceback" not in app.log.read_text(), app.log.read_text()
+    # Gradio's reloader wants a package that only a real Space has. No other traceback is expected.
+    log = app.log.read_text()
+    assert log.count("Traceback") == log.count("`spaces` package is required"), log
 
 
 @pytest.fixture(scope="module")
@@ -87,9 +90,19 @@ class Visitor:
         return tiny.toy_project(Workspace(folder), language="aa")
 
 
+@pytest.fixture(scope="module")
+def partitioning_browser(browser):
+    """People's browsers give a frame storage of its own. Playwright's list of disabled features takes that away."""
+    disabled = "--disable-features=DialMediaRouteProvider,HttpsUpgrades,MediaRouter,OptimizationHints,Translate"
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    launched = browser.browser_type.launch(executable_path=path, args=["--disable-background-networking", disabled])
+    yield launched
+    launched.close()
+
+
 @pytest.fixture
-def visitor(browser, space, hub_page):
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
+def visitor(partitioning_browser, space, hub_page):
+    context = partitioning_browser.new_context(viewport={"width": 1280, "height": 800})
     # Gradio's own page asks the Hub for a few things in a Space.
     context.route(lambda url: urlsplit(url).hostname not in ("localhost", "127.0.0.1"), lambda route: route.abort())
     yield Visitor(context, space, hub_page)

@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict
 
 from morphdemo.learning.task import Tally
 
+HELD_OUT_ONE_IN = 5  # of the items, for an estimate
+
 Figures = dict[str, Any]  # a task's scores by field; `Task.scores_type` says which
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import linear_regression
 
-from morphdemo.models.config import About, Estimate
+from morphdemo.models.config import HELD_OUT_ONE_IN, About, Estimate
 from morphdemo.models.tasks import TASKS
 
 Curve = Sequence[tuple[int, float]]  # held-out accuracy after some numbers of examples
@@ -42,6 +42,14 @@ def telling_estimate(about: About) -> Estimate | None:
     return None
 
 
+def _enough(about: About) -> int:
+    """How many items would give a telling estimate; 0 if that cannot be told yet."""
+    if not about.estimate or not about.estimate.answers:
+        return 0
+    items = math.ceil(_FEWEST_ANSWERS * about.estimate.held_out / about.estimate.answers)
+    return HELD_OUT_ONE_IN * max(items, _FEWEST_ITEMS)
+
+
 def _prospect(unit: str, estimate: Estimate, curve: Curve) -> str:
     """Whether more examples will pay, from the slope of accuracy against the logarithm of their number."""
     if estimate.interval[0] >= _NEARLY_ALL:
@@ -63,7 +71,9 @@ def verdict(name: str, about: About, curve: Curve = ()) -> str:
     estimate = telling_estimate(about)
     if not estimate:
         verb = "is" if about.size == 1 else "are"
-        return f"{counted(about.size, task.unit)} {verb} too few to tell how good it is: add more, and fine-tune again."
+        words = f"{counted(about.size, task.unit)} {verb} too few to tell how good it is"
+        enough = _enough(about)
+        return f"{words}: that takes about {enough}." if enough > about.size else f"{words}: add more."
     low, high = map(percent, estimate.interval)
     words = f"It gets about {percent(estimate.accuracy)} of {task.counted} right ({low} to {high})"
     if not estimate.prompted:  # a model's own accepted suggestions are no test of it

@@ -11,12 +11,11 @@ from morphdemo.errors import UserError
 from morphdemo.learning.task import Base, Effort, Lesson
 from morphdemo.learning.trainer import Progress, silent
 from morphdemo.models.checkpoint import Model
-from morphdemo.models.config import About, Estimate
+from morphdemo.models.config import HELD_OUT_ONE_IN, About, Estimate
 from morphdemo.models.library import Library
 from morphdemo.models.saving import Trained
 from morphdemo.models.tasks import TASKS, AnyTask
 
-HELD_OUT_ONE_IN = 5
 CURVE_STAGE = "Learning curve"
 _CURVE_SHARES = (0.125, 0.25, 0.5)
 _RELATIVE_BONUS = 0.03  # to the fit of the source that the user named

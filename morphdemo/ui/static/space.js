@@ -11,7 +11,8 @@ const messages = h("div", { role: "status" });
 /** @param {boolean} temporary */
 function noCopy(temporary) {
   const risk = temporary ? "your projects are lost when the Space restarts" : "a restart may lose your last edits";
-  return `Your browser will not store a copy here, so ${risk}. Export what you want to keep.`;
+  const advice = window.top === window ? "Export" : "Work in a tab of its own, or export";
+  return `Your browser will not store a copy here, so ${risk}. ${advice} what you want to keep.`;
 }
 
 let drawn = "";
