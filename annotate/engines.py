@@ -74,7 +74,10 @@ def engine(project: Project, settings: Settings, library: Library, task: str, dr
     """
     own = own_models(project, settings, task)
     model = (own.draft or own.version) if drafts else (own.version or own.draft)
-    serving = Engine(model, settings.lang, model.name, adapted=True) if model else pretrained(settings, library, task)
+    if model:  # it knows the language by the code that the project had when it was trained
+        serving: Engine | None = Engine(model, next(iter(model.languages(task))), model.name, adapted=True)
+    else:
+        serving = pretrained(settings, library, task)
     if not serving:
         return None
     description = serving.description

@@ -34,12 +34,14 @@ Sentences = str | Path | Iterable[Sentence]
 Forms = str | Path | Iterable[tuple[str, str, str] | tuple[str, str, str, float]]
 
 
-def _sentences(source: Sentences) -> list[Sentence]:
-    return conllu.read(Path(source)) if isinstance(source, str | Path) else list(source)
+def _sentences(source: Sentences, options: ReadOptions | None = None) -> list[Sentence]:
+    encoding = options.encoding if options else None
+    return conllu.read(Path(source), encoding) if isinstance(source, str | Path) else list(source)
 
 
-def _entries(source: Forms) -> list[Entry]:
-    return paradigms.read(Path(source)) if isinstance(source, str | Path) else paradigms.entries_of(source)
+def _entries(source: Forms, options: ReadOptions | None = None) -> list[Entry]:
+    encoding = options.encoding if options else None
+    return paradigms.read(Path(source), encoding) if isinstance(source, str | Path) else paradigms.entries_of(source)
 
 
 def _layout(name: str) -> Layout:
@@ -115,9 +117,9 @@ def finetune(
     """
     examples: dict[str, Sequence[object]] = {}
     if sentences is not None:
-        examples[TAGGER] = _sentences(sentences)
+        examples[TAGGER] = _sentences(sentences, options)
     if forms is not None:
-        examples[INFLECTOR] = _entries(forms)
+        examples[INFLECTOR] = _entries(forms, options)
     if glossed is not None:
         examples[GLOSSER] = read_glossed(glossed, options)
     lexemes = None if dictionary is None else read_dictionary(dictionary, options)
@@ -164,15 +166,19 @@ def evaluate_sentences(gold: Sentences, lang: str | None = None, model: ModelNam
 
 
 def evaluate_forms(
-    gold: Forms, lang: str | None = None, model: ModelName = None, known: Forms = ()
+    gold: Forms,
+    lang: str | None = None,
+    model: ModelName = None,
+    known: Forms = (),
+    *,
+    options: ReadOptions | None = None,
 ) -> form_scoring.FormScores:
     """Score the inflector on the gold forms that are not among `known`."""
     found, code = Library.of(model).find(INFLECTOR, lang)
-    given = _entries(known)
+    given = _entries(known, options)
     taken = {(entry.lemma, entry.cell) for entry in given if entry.form}
-    answers = form_scoring.answer(
-        found.inflector, code, (e for e in _entries(gold) if (e.lemma, e.cell) not in taken), given
-    )
+    asked = [entry for entry in _entries(gold, options) if (entry.lemma, entry.cell) not in taken]
+    answers = form_scoring.answer(found.inflector, code, asked, given)
     if not answers:
         raise UserError("The gold file has no forms to score.")
     return form_scoring.score(answers)

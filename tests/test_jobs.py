@@ -202,7 +202,11 @@ MANY = {str(number): [16, 20] for number in range(20)}
     ("part", "curve", "expected"),
     [
         (about({"a": [3, 5]}, 0.6, before=1), [], "100 sentences are too few to tell how good it is: add more."),
-        (about({"a": [1, 1]}).model_copy(update={"size": 9}), [], "too few to tell how good it is: that takes about 100."),
+        (
+            about({"a": [1, 1]}).model_copy(update={"size": 9}),
+            [],
+            "too few to tell how good it is: that takes about 100.",
+        ),
         (about(MANY), [], "It gets about 80% of words right (75% to 85%), where the pretrained model gets 50%."),
         (about(MANY, prompted=3), [], "It gets about 80% of words right (75% to 85%)."),
         (about(MANY), [(20, 0.7), (40, 0.75)], "will pay, for each doubling so far has added about 5 points."),

@@ -15,6 +15,7 @@ from morphdemo import UserError, limits
 from morphdemo.core.cells import Entry
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.sentences import Tier
+from morphdemo.formats.corpora import ReadOptions
 from morphdemo.models.checkpoint import Model
 from morphdemo.models.saving import keep_previous, save
 
@@ -87,6 +88,22 @@ def test_suggested_labels_are_neither_learnt_nor_scored(tmp_path):
     assert morphdemo.finetune("xx", tmp_path, sentences, base=tiny.BASE).config["tagger"].size == 1
     with pytest.raises(UserError, match="Suggested=Yes"):
         morphdemo.finetune("xx", tmp_path, sentences[1:], base=tiny.BASE)
+
+
+def test_a_named_encoding_serves_for_every_file(tmp_path):
+    (tmp_path / "forms.tsv").write_bytes("кот\tкоты\tN;NOM;PL\n".encode("cp1251"))
+    (tmp_path / "a.conllu").write_bytes("1\tкоты\tкот\tNOUN\t_\t_\t_\t_\t_\t_\n\n".encode("cp1251"))
+    options = ReadOptions(encoding="windows-1251")
+    files = (tmp_path / "a.conllu", tmp_path / "forms.tsv")
+    model = morphdemo.finetune("xx", tmp_path / "model", *files, base=tiny.BASE, options=options)
+    assert model.inflector.known[0].form == "коты"
+    assert morphdemo.evaluate_forms(files[1], model=tiny.TOYISH, options=options).forms == 1
+
+
+def test_a_version_serves_after_the_projects_language_is_renamed(workspace):
+    project = tiny.toy_project(workspace, language="Galician")
+    tiny.add_version(project)
+    assert engines.engine(project, project.settings(), tiny.library(), "tagger").lang == "toyish"
 
 
 def test_a_bad_layout_is_the_users_error():

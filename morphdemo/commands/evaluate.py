@@ -43,8 +43,8 @@ def _tagging(gold: Path, lang: str | None, model: str | None, options: ReadOptio
     return _Report(asdict(tags), {"words": f"{tags.words}"} | _percentages(shares))
 
 
-def _inflection(gold: Path, lang: str | None, model: str | None, known: Path | None) -> _Report:
-    forms = morphdemo.evaluate_forms(gold, lang, model, known or ())
+def _inflection(gold: Path, lang: str | None, model: str | None, known: Path | None, options: ReadOptions) -> _Report:
+    forms = morphdemo.evaluate_forms(gold, lang, model, known or (), options=options)
     lines = {
         "forms": f"{forms.forms}",
         "accuracy": f"{100 * forms.accuracy:.2f}",
@@ -105,7 +105,7 @@ def evaluate(
         case Part.tagger:
             figures, lines = _tagging(gold, lang, model, options)
         case Part.inflector:
-            figures, lines = _inflection(gold, lang, model, known)
+            figures, lines = _inflection(gold, lang, model, known, options)
         case _:
             figures, lines = _glossing(gold, lang, model, options)
     lines["calibration error"] = f"{figures['calibration_error']:.3f}"

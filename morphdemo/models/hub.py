@@ -151,7 +151,7 @@ class Published:
         if self.without_words:
             words += (
                 " The glosser went with its common affixes but without your words and stems;"
-                " `morphdemo publish --with-words` sends those too."
+                " to send those too, tick that choice in the page, or add --with-words."
             )
         return words
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from morphdemo import limits
+from morphdemo.core.glossary import glossary
 from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.sentences import Sentence
 from morphdemo.core.tags import BLANK
@@ -24,6 +25,15 @@ _FIGURES = {
     "f1": Figure("feature F1"),
 }
 _SENTENCES_TO_CHOOSE_A_SOURCE = 1_000
+
+
+def _plain_feature(name: str) -> str:
+    return "Part of speech" if name == "POS" else name
+
+
+def _plain_value(feature: str, value: str) -> str:
+    words = glossary().get(feature, {}).get(value)
+    return words.name if words else "none" if value == BLANK else value
 
 
 class Tagging(Task[Sentence, Tagger, TagScores]):
@@ -84,12 +94,15 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
 
     def details(self, before: TagScores, after: TagScores) -> list[Table]:
         features = [
-            ["Part of speech" if name == "POS" else name, f"{before.feature_f1.get(name, 0):.0%}", f"{f1:.0%}"]
+            [_plain_feature(name), f"{before.feature_f1.get(name, 0):.0%}", f"{f1:.0%}"]
             for name, f1 in after.feature_f1.items()
         ]
-        confusions = [["none" if value == BLANK else str(value) for value in row] for row in after.confusions]
+        confusions = [
+            [_plain_feature(name), _plain_value(name, gold), _plain_value(name, predicted), str(count)]
+            for name, gold, predicted, count in after.confusions
+        ]
         return [
-            [["F1 by feature", "before", "after"], *features],
+            [["how often right (F1)", "before", "after"], *features],
             [["commonest confusions", "yours", "the model's", "times"], *confusions],
         ]
 

@@ -66,7 +66,12 @@ def learning_curves(curves: Mapping[str, Sequence[Sequence[float]]], version: in
         go.Scatter(x=[n for n, _ in points], y=[a for _, a in points], name=name, mode="lines+markers")
         for name, points in curves.items()
     ]
-    layout: Json = {"xaxis_title": "examples learnt from", "yaxis_tickformat": ".0%", "yaxis_rangemode": "tozero", "showlegend": True}
+    layout: Json = {
+        "xaxis_title": "examples learnt from",
+        "yaxis_tickformat": ".0%",
+        "yaxis_rangemode": "tozero",
+        "showlegend": True,
+    }
     return _figure(
         traces,
         f"Version {version}’s learning curve: while it climbs, more examples pay",

@@ -48,6 +48,7 @@ class Publication(OfVersion):
     repository: str
     token: str
     public: bool
+    with_words: bool = False  # a glosser's
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def publish(site: Site, visitor: Visitor, request: Publication) -> str:
     if not token and site.access.mode != Mode.LOCAL:  # the host's login is not the visitor's to use
         raise UserError("Paste a token of your own, from huggingface.co/settings/tokens.")
     model = versions.version(visitor.workspace.get(request.project), request.version)
-    return str(hub.publish(model, request.repository.strip(), request.public, token or None))
+    return str(hub.publish(model, request.repository.strip(), request.public, token or None, request.with_words))
 
 
 def _plots(site: Site, visitor: Visitor, shown: Json) -> list[Any]:

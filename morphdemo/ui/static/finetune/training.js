@@ -94,7 +94,10 @@ export function mount(root, trigger) {
     progress.hidden = !active;
     if (typeof run?.progress === "number") progress.value = run.progress;
     else progress.removeAttribute("value");
-    fill(stage, active ? `${run?.stage}… You may leave this page; training goes on.` : "100 sentences take about a minute.");
+    fill(
+      stage,
+      active ? `${run?.stage}… You may leave this page; training goes on.` : "100 sentences take about a minute.",
+    );
     const problem = state.failure || run?.problem;
     if (isStale(news, [run?.news, problem])) {
       const lines = run?.news.map((line) => h("p.strong", {}, line));

@@ -25,8 +25,10 @@ function conclude(message) {
   fill(outcome, message);
 }
 
-/** @param {number} version */
-function publishing(version) {
+/** @param {VersionLine} line */
+function publishing({ number: version, parts }) {
+  const withWords = h("input", { type: "checkbox" });
+  const hasGlosser = parts.some((part) => part.task === "glosser");
   const savedLogin = state.models?.saved_login;
   const repository = h("input", { type: "text", placeholder: "OWNER/NAME", required: true });
   const token = h("input", { type: "password", autocomplete: "off", required: !savedLogin });
@@ -36,7 +38,7 @@ function publishing(version) {
     event.preventDefault();
     submit.disabled = true;
     const publication = { version, repository: repository.value, token: token.value, public: isPublic.checked };
-    await act(refusal, "publish-version", publication, conclude);
+    await act(refusal, "publish-version", { ...publication, with_words: withWords.checked }, conclude);
     submit.disabled = false;
   };
   const cancel = button("Close", () => ask());
@@ -48,7 +50,7 @@ function publishing(version) {
       "p",
       {},
       "The models and their card are uploaded; your texts, collected forms and dictionary are not. ",
-      "A model still reflects the words that it learnt, and a glosser lists them with their glosses.",
+      "A model still reflects the words that it learnt from.",
     ),
     h(
       "div.side-by-side",
@@ -56,6 +58,8 @@ function publishing(version) {
       labelled("Repository", repository),
       labelled("Token with write access", token, savedLogin && "Empty for this computer’s saved login."),
     ),
+    hasGlosser &&
+      h("label", {}, withWords, "Include the glosser’s words and stems; without them it knows only affixes"),
     h("div.bar", {}, h("label", {}, isPublic, "Public"), submit, cancel),
   );
 }
@@ -94,7 +98,7 @@ function tools(line) {
       rowButton("Download", `Download version ${version}`, () =>
         act(refusal, "download-version", { version }, download),
       ),
-      rowButton("Publish…", `Publish version ${version}…`, () => ask(publishing(version))),
+      rowButton("Publish…", `Publish version ${version}…`, () => ask(publishing(line))),
     ],
     rowButton("Delete…", `Delete version ${version}…`, () => ask(deleting(line))),
   );
