@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from torch import Tensor, nn
 
 from morphdemo.errors import UserError
@@ -92,7 +92,7 @@ def _resume(path: Path, network: nn.Module, optimisers: list[torch.optim.Optimiz
         about = file.metadata()
     if about["run"] != run:
         raise UserError(f"{path} belongs to a run with other settings. Repeat them, or delete it to start again.")
-    tensors = load_file(path)
+    tensors = load(path.read_bytes())  # not mapped, for Windows could not then replace the file
     network.load_state_dict({name: tensors.pop(f"network/{name}") for name in network.state_dict()})
     states = [optimiser.state_dict() for optimiser in optimisers]
     for key, value in tensors.items():
