@@ -6,12 +6,15 @@ from zipfile import ZipFile
 import pages
 import tiny
 from playwright.sync_api import expect
+from samples import STEMS, toy_sentences
 from tiny import add_version, toy_project, truncate
 
 from annotate import versions
 from annotate.project import Workspace
+from morphdemo.core.morphemes import parse_morphemes
 
 TRAINING_MS = 150_000
+GLOSSES = {"ა": "SG", "ები": "PL", "უფ": "PRS"}
 
 
 def press(page, name):
@@ -56,8 +59,28 @@ def test_a_run_is_interrupted_repeated_and_told_truthfully(start_app, visit):
     expect(page.locator("#training-status")).to_contain_text("is not in use")
 
 
-def test_versions_are_rolled_back_downloaded_and_deleted(start_app, visit):
-    app = start_app()
+def test_a_glosser_is_scored_beside_plain_lookup(shared_app, visit):
+    sentences = toy_sentences(STEMS, 70)
+    for number, sentence in enumerate(sentences):
+        sentence.words[1].form = STEMS[number % 13] + "უფ"
+        for word in sentence.words[:2]:
+            stem, ending = word.form[:3], word.form[3:]
+            word.set_morphemes(parse_morphemes(f"{stem}-{ending}", f"stem{STEMS.index(stem)}-{GLOSSES[ending]}"))
+            word.upos = word.feats = word.lemma = "_"
+        sentence.rows.pop()
+    Workspace(shared_app.folder).create("Glossish", sentences=sentences)
+    page = visit(shared_app)
+    pages.tab(page, "Fine-tune")
+    expect(card(page, "glosser")).to_contain_text("Learn from 70 glossed sentences")
+    expect(page.get_by_label("Train the tagger")).to_be_disabled()
+    press(page, "Fine-tune")
+    expect(card(page, "glosser").locator(".verdict")).to_contain_text("where plain lookup gets", timeout=TRAINING_MS)
+    expect(page.locator("#curve-chart")).to_contain_text("glosser (sentences)")
+    expect(page.locator("#training-results")).to_contain_text("Glosser of version 1")
+
+
+def test_versions_are_rolled_back_downloaded_and_deleted(shared_app, visit):
+    app = shared_app
     project = toy_project(Workspace(app.folder))
     for _ in range(3):
         add_version(project, use=False)
@@ -82,6 +105,11 @@ def test_versions_are_rolled_back_downloaded_and_deleted(start_app, visit):
     expect(page.locator("#training-results")).to_contain_text("Learnt from 33 sentences")
     with ZipFile(pages.downloaded(page, "Download version 1")) as model:
         assert json.loads(model.read("config.json"))["tagger"]["size"] == 33
+
+    press(page, "Publish version 1…")
+    assert pages.serious_violations(page) == []
+    page.evaluate("document.body.classList.add('dark')")
+    assert pages.serious_violations(page) == []
 
     press(page, "Delete version 1…")
     press(page, "Keep it")

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -84,15 +85,30 @@ def test_the_command_line_imports_neither_gradio_nor_pandas():
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "set()"
 
 
+ALL_THREE_TASKS = """
+import morphdemo, morphdemo.ui.server, annotate.worker
+print(morphdemo.__file__)
+print(morphdemo.tag("Los gatos duermen.", "es")[0].sentence.words[1].lemma, morphdemo.inflect("gato", "es").rows())
+model = morphdemo.finetune("xx", "model", glossed="glossed.txt")
+print([morpheme.gloss for morpheme in morphdemo.gloss("cans", model)[0].morphemes])
+"""
+
+
 def test_the_wheel_works_outside_the_checkout(tmp_path):
+    site = tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
-    subprocess.run([*pip, "--target", tmp_path / "site", ROOT], check=True)
-    assert (tmp_path / "site/morphdemo/ui/static/grid.js").exists()
-    assert (tmp_path / "site/annotate/store.py").exists()
+    subprocess.run([*pip, "--target", site, ROOT], check=True)
+    sources = (path for package in ("morphdemo", "annotate") for path in (ROOT / package).rglob("*.*"))
+    needed = [path.relative_to(ROOT) for path in sources if "__pycache__" not in path.parts]
+    assert [path for path in needed if not (site / path).exists()] == []
+    (tmp_path / "glossed.txt").write_text("\\t gatos can\n\\m gato-s can\n\\g cat-PL dog\n\\l cats, a dog\n")
     output = subprocess.check_output(
-        [sys.executable, "-m", "morphdemo", "inflect", "gato", "--lang", "es"], cwd=tmp_path / "site"
+        [sys.executable, "-c", ALL_THREE_TASKS], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True
     )
-    assert b"gatos" in output
+    assert str(site) in output
+    assert "gato [" in output
+    assert "gatos" in output
+    assert "['dog', 'PL']" in output
 
 
 def test_the_checkpoints_are_small():
