@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -25,6 +25,11 @@ class Morpheme(NamedTuple):
 Piece = tuple[str, str]  # a boundary, and the form or gloss after it
 
 
+@cache
+def _splitter(marks: str) -> re.Pattern[str]:
+    return re.compile(f"([{re.escape(marks)}])")
+
+
 def _pieces(line: str, marks: str = BOUNDARIES) -> list[Piece]:
     """Cut a line as a person wrote it. A dash alone is a word, and `1SG>3SG` holds no infix."""
     if not line:
@@ -33,7 +38,7 @@ def _pieces(line: str, marks: str = BOUNDARIES) -> list[Piece]:
         marks = marks.replace("<", "").replace(">", "")
     if not marks or not line.strip(BOUNDARIES):
         return [("", line)]
-    parts = ["", *re.split(f"([{re.escape(marks)}])", line)]
+    parts = ["", *_splitter(marks).split(line)]
     return list(zip(parts[::2], parts[1::2], strict=True))
 
 
@@ -58,7 +63,7 @@ def parse_morphemes(segmented: str, glossed: str) -> list[Morpheme]:
     return list(_parsed(segmented, glossed))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def _parsed(segmented: str, glossed: str) -> tuple[Morpheme, ...]:
     forms = _pieces(segmented)
     glosses = _pieces(glossed)
@@ -95,10 +100,12 @@ def is_grammatical(gloss: str) -> bool:
     return gloss == gloss.upper() and (gloss != gloss.lower() or gloss[:1].isdigit())
 
 
+@lru_cache(maxsize=50_000)
 def _escape(text: str) -> str:
     return _ESCAPED.sub(lambda match: r"\p" if match[0] == "|" else "\\" + match[0], " ".join(text.split()))
 
 
+@lru_cache(maxsize=20_000)
 def _stored_pieces(stored: str) -> list[Piece]:
     pieces = [
         (mark, re.sub(r"\\(.)", lambda match: "|" if match[1] == "p" else match[1], text))
@@ -107,7 +114,6 @@ def _stored_pieces(stored: str) -> list[Piece]:
     return [("", ""), *pieces] if pieces and pieces[0][0] else pieces
 
 
-@lru_cache(maxsize=100_000)
 def to_stored(morphemes: tuple[Morpheme, ...]) -> tuple[str, str]:
     r"""The two lines as CoNLL-U's MISC holds them. A backslash makes a mark a letter, and `\p` is `|`.
 
@@ -121,7 +127,6 @@ def to_stored(morphemes: tuple[Morpheme, ...]) -> tuple[str, str]:
     return morpheme_line(escaped), gloss_line(escaped)
 
 
-@lru_cache(maxsize=100_000)
 def from_stored(segmented: str, glossed: str) -> tuple[Morpheme, ...]:
     """The reverse of `to_stored`. Lines that another program wrote are read as a person's would be."""
     if "\\" not in segmented + glossed:

@@ -74,7 +74,11 @@ class Row:
 
     def set_note(self, key: str, value: str | None) -> None:
         """Set or remove a MISC value, leaving the other items in place."""
-        items = [] if self.misc == BLANK else self.misc.split("|")
+        if f"{key}=" not in self.misc:
+            if value:
+                self.misc = f"{key}={value}" if self.misc == BLANK else f"{self.misc}|{key}={value}"
+            return
+        items = self.misc.split("|")
         self.misc = "|".join(_put(items, f"{key}=", value)) or BLANK
 
     @property

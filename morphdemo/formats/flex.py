@@ -32,7 +32,7 @@ from morphdemo.formats.glossed.records import (
     Source,
     Word,
 )
-from morphdemo.formats.glossed.sentences import PUNCTUATION, to_record
+from morphdemo.formats.glossed.sentences import CACHED_WORDS, PUNCTUATION, to_record
 from morphdemo.formats.xmlfiles import Element, child, text_of
 
 _INDENT = "  "
@@ -107,7 +107,7 @@ def _language_of(key: str) -> str:
     return "en" if lang in ("", "eng") else lang
 
 
-_join_morphs = lru_cache(maxsize=100_000)(join_morphs)
+_join_morphs = lru_cache(maxsize=CACHED_WORDS)(join_morphs)
 
 
 class Flextext(Document[Element]):

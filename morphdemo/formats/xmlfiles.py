@@ -13,12 +13,14 @@ from morphdemo.formats.glossed.records import Source
 
 Element: TypeAlias = etree._Element
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LARGE_BYTES = 10 * 2**20  # from which the indentation is not kept in memory, where it takes as much room as the rest
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 
 
 def parse(source: Source) -> Element:
     """The root element. XML names its own encoding."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    large = len(source.data) > _LARGE_BYTES
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_blank_text=large)
     try:
         root = etree.fromstring(source.data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
@@ -33,6 +35,8 @@ def parse(source: Source) -> Element:
 
 def to_bytes(root: Element, original: bytes = b"") -> bytes:
     """In UTF-8, with the byte-order mark and line ends that the original has."""
+    if len(original) > _LARGE_BYTES:
+        etree.indent(root)
     data = _DECLARATION.encode() + etree.tostring(root.getroottree(), encoding="utf-8") + b"\n"
     if b"\r\n" in original[:1000]:
         data = data.replace(b"\n", b"\r\n")

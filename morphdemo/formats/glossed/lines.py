@@ -19,9 +19,10 @@ from morphdemo.formats.glossed.alignment import (
 )
 from morphdemo.formats.glossed.morphs import MARKS, MISSING, Morph, edges, filled, join_morphs, spread
 from morphdemo.formats.glossed.records import ALIGNED_ROLES, MORPHEME_ROLES, WORD_ROLES, Role, Word
-from morphdemo.formats.glossed.sentences import PUNCTUATION
+from morphdemo.formats.glossed.sentences import CACHED_WORDS, PUNCTUATION
 
 _MARK = re.compile(f"[{re.escape(BOUNDARIES)}]")
+_AFFIX_APART = re.compile(r"[-=~](?:(?!\S)|(?<!\S.))")
 _ZERO = re.compile("[Ø∅]")  # a morpheme that is not pronounced
 _GUESS_NAMES = {tier: tier.name.lower() for tier in Tier}
 TIERS = {Role.GLOSSES: Tier.GLOSSES, Role.WORD_GLOSS: Tier.WORD_GLOSS, Role.LEMMA: Tier.LEMMA, Role.TAG: Tier.TAG}
@@ -63,7 +64,7 @@ def items_of(line: str, separator: str = " ") -> list[str]:
 
 
 def _singly(items: Iterable[str]) -> list[Cell]:
-    return [(item,) for item in items]
+    return list(zip(items, strict=True))
 
 
 def regroup(items: Iterable[str], like: Sequence[Cell]) -> list[Cell]:
@@ -84,7 +85,7 @@ def _under_words(text: str, line: str, separator: str) -> tuple[list[Cell], list
     """The text's words, and each one's morphemes."""
     words = items_of(text, separator)
     items = items_of(line, separator)
-    groups = group_by_marks(items)
+    groups = group_by_marks(items) if _AFFIX_APART.search(line) or separator != " " else _singly(items)
     if not words:
         return [()] * len(groups), groups
     if len(groups) == len(words):
@@ -108,6 +109,8 @@ def _under(upper: Sequence[Cell], upper_line: str, line: str, separator: str, by
     """A line's items in the upper line's cells, and whether that is certain."""
     items = items_of(line, separator)
     above = list(chain.from_iterable(upper))
+    if len(items) == len(above) == len(upper) and all(upper):
+        return _singly(items), True
     if len(items) == len(above):
         return regroup(items, upper), True
     if cells := separator == " " and "  " in upper_line + line and by_columns(upper_line, line):
@@ -152,7 +155,7 @@ def align(lines: Mapping[Role, str], separator: str = " ") -> Grid:
     return grid
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def word_of(text: Cell, forms: Cell, glosses: Cell, categories: Cell, *others: Cell) -> Word | None:
     """The word that one column describes. The cells are those of `ALIGNED_ROLES`."""
     if not forms:
@@ -168,6 +171,8 @@ def word_of(text: Cell, forms: Cell, glosses: Cell, categories: Cell, *others: C
         form = _ZERO.sub("", form) or form
         if not form or text == () and is_punctuation(form) and not any(morpheme.gloss for morpheme in morphemes):
             return None
+    if not any(others):
+        return Word(form, morphemes, morpheme_pos)
     gloss, pos, lemma, tag, guesses = (filled(" ".join(cell).strip()) for cell in others)
     guessed = frozenset(tier for tier, name in _GUESS_NAMES.items() if name in guesses.split(","))
     return Word(form, morphemes, morpheme_pos, gloss, pos, lemma, tag, guessed)

@@ -1,6 +1,8 @@
 """Morphemes written one by one with their marks, as in `gato`, `-s`."""
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from morphdemo.core.dictionary import MorphType
@@ -8,6 +10,7 @@ from morphdemo.core.morphemes import Morpheme, is_grammatical, parse_morphemes
 
 MARKS = "-=~"
 MISSING = "***"  # Toolbox's filler for an empty place in an aligned line
+_UNUSUAL = re.compile("[=~<*…]")
 _FILLERS = frozenset({MISSING, "****", "…"})
 
 
@@ -42,6 +45,8 @@ def join_morphs(morphs: Sequence[Morph], cut_inside: bool) -> tuple[tuple[Morphe
     >>> join_morphs([Morph("wa", "back"), Morph("-", "-"), Morph("mea", "up"), Morph("=lei", "PL")], False)[0][1:]
     (Morpheme(form='mea', gloss='up', boundary='-'), Morpheme(form='lei', gloss='PL', boundary='='))
     """
+    if cut_inside and len(morphs) == 1 and not morphs[0].pos and (plain := _plainly_cut(*morphs[0][:2])):
+        return plain, ()
     morphemes: list[Morpheme] = []
     categories: list[str] = []
     pending = ""
@@ -66,6 +71,15 @@ def join_morphs(morphs: Sequence[Morph], cut_inside: bool) -> tuple[tuple[Morphe
     if not any(morpheme.form or morpheme.gloss for morpheme in morphemes):
         return (), ()
     return tuple(morphemes), tuple(categories) if any(categories) else ()
+
+
+def _plainly_cut(form: str, gloss: str) -> tuple[Morpheme, ...]:
+    """A short cut for the usual word, `gato-s` glossed `cat-PL`; nothing for any other."""
+    forms = form.split("-")
+    glosses = gloss.split("-")
+    if len(forms) != len(glosses) or "" in forms or "" in glosses or _UNUSUAL.search(form + gloss):
+        return ()
+    return tuple(map(Morpheme, forms, glosses, chain([""], repeat("-"))))
 
 
 def _unfilled(morpheme: Morpheme) -> Morpheme:

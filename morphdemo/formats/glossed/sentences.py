@@ -17,6 +17,8 @@ from morphdemo.formats.glossed.records import Record, Word, one_line
 TRANSCRIPTION = "transcription"  # the comment for running text that is not spelt as its words are
 # Apostrophes and hyphens are letters in many orthographies. So is the colon in some, which each file has to show.
 PUNCTUATION = '.,;!?…"“”„«»‹›()[]{}¿¡。、，！？؟،؛।॥።፣'
+CACHED_WORDS = 50_000  # which make up most of any corpus
+_EDGES = frozenset(PUNCTUATION + ":")
 _OPENING = "“„«‹([{¿¡‘"
 _RUN = re.compile(r"(.)\1*")
 _BRACKET = re.compile(r"[()\[\]{}]")
@@ -41,27 +43,36 @@ def _detached(word: Word, colon_is_letter: bool) -> tuple[str, Word, str]:
 def _row(word: Word) -> Row:
     form = one_line(word.form)
     limits.check(max(len(form), len(word.lemma)), limits.WORD_LETTERS, "a word", "letters")
-    upos, _, feats = word.tag.replace(" ", "|").partition("|")
-    conllu.check_feats(feats or BLANK)
-    row = Row("", form, one_line(word.lemma) or BLANK, upos or BLANK, one_line(word.pos) or BLANK, feats or BLANK)
-    row.set_gloss(compose(word.gloss))
-    row.set_morphemes([Morpheme(compose(form), compose(gloss), mark) for form, gloss, mark in word.morphemes])
-    row.set_morpheme_categories(word.morpheme_pos)
-    row.set_guessed(word.guessed)
+    row = Row("", form, one_line(word.lemma) or BLANK, xpos=one_line(word.pos) or BLANK)
+    if word.tag:
+        row.upos, _, feats = word.tag.replace(" ", "|").partition("|")
+        row.feats = feats or BLANK
+        conllu.check_feats(row.feats)
+    if word.gloss:
+        row.set_gloss(word.gloss)
+    if word.morphemes:
+        row.set_morphemes(word.morphemes)
+    if word.morpheme_pos:
+        row.set_morpheme_categories(word.morpheme_pos)
+    if word.guessed:
+        row.set_guessed(word.guessed)
+    row.misc = compose(row.misc)
     return row
 
 
-@lru_cache(maxsize=200_000)
-def _rows(word: Word, attached: bool, colon_is_letter: bool, space_after: bool) -> tuple[_Columns, ...]:
+@lru_cache(maxsize=CACHED_WORDS)
+def _columns(word: Word, space_after: bool) -> _Columns:
     """Cached, so that a corpus holds each word's strings once."""
-    before, word, after = _detached(word, colon_is_letter) if attached else ("", word, "")
-    marks = [[Row("", run[0]) for run in _RUN.finditer(side)] for side in (before, after)]
-    rows = [*marks[0], _row(word), *marks[1]]
-    for row in rows[:-1] if space_after else rows:
-        row.set_note("SpaceAfter", "No")
-    return tuple(
-        (row.form, row.lemma, row.upos, row.xpos, row.feats, row.head, row.deprel, row.deps, row.misc) for row in rows
-    )
+    row = _row(word)
+    misc = row.misc if space_after else _NO_SPACE if row.misc == BLANK else f"{row.misc}|{_NO_SPACE}"
+    return row.form, row.lemma, row.upos, row.xpos, row.feats, row.head, row.deprel, row.deps, misc
+
+
+def _with_marks(word: Word, colon_is_letter: bool) -> list[_Columns]:
+    before, word, after = _detached(word, colon_is_letter)
+    marks = [[Word(run[0]) for run in _RUN.finditer(side)] for side in (before, after)]
+    *parts, last = [*marks[0], word, *marks[1]]
+    return [*(_columns(part, False) for part in parts), _columns(last, True)]
 
 
 def _spaces(forms: Sequence[str], transcription: str) -> list[bool]:
@@ -89,10 +100,15 @@ _IDS = [str(number) for number in range(1, limits.SENTENCE_WORDS + 1)]
 def to_sentence(record: Record, number: int, attached: bool, colon_is_letter: bool) -> Sentence:
     """`number` is the record's place in its file."""
     words = record.words
-    spaces = [True] * len(words) if attached else _spaces([word.form for word in words], record.transcription)
-    columns = [
-        row for word, space in zip(words, spaces, strict=True) for row in _rows(word, attached, colon_is_letter, space)
-    ]
+    columns: list[_Columns] = []
+    if attached:
+        for word in words:
+            if word.form[0] in _EDGES or word.form[-1] in _EDGES:
+                columns += _with_marks(word, colon_is_letter)
+            else:
+                columns.append(_columns(word, True))
+    else:
+        columns += map(_columns, words, _spaces([word.form for word in words], record.transcription))
     limits.check(len(columns), limits.SENTENCE_WORDS, "the sentence", "words")
     text = "".join(row[0] if _NO_SPACE in row[-1] else row[0] + " " for row in columns).rstrip()
     spelt_otherwise = record.transcription.replace(" ", "") != text.replace(" ", "")
@@ -109,7 +125,7 @@ def to_sentence(record: Record, number: int, attached: bool, colon_is_letter: bo
     return Sentence(rows, [f"# {key} = {value}" for key, value in comments.items() if value])
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def _word(form: str, lemma: str, upos: str, xpos: str, feats: str, misc: str) -> Word:
     row = Row("", form, lemma, upos, xpos, feats, misc=misc)
     tag = "" if upos == BLANK else upos if feats == BLANK else f"{upos}|{feats}"
