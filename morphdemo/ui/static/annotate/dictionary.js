@@ -18,6 +18,7 @@ import {
   upload,
 } from "../page.js";
 import { openDialog } from "../popups.js";
+import { openTab } from "../session.js";
 import { attempt, fileButton, problemLine, section, submitButton } from "./forms.js";
 import { importPreview, labelTable, marked, partOfSpeechList } from "./importing.js";
 
@@ -130,18 +131,13 @@ export async function view(context) {
     const { lexeme, key, uses } = line;
     const headword = [h("bdi.language", {}, marked(lexeme)), lexeme.homograph && h("sub", {}, lexeme.homograph)];
     const upos = lexeme.upos && plainName("POS", lexeme.upos);
+    const differs = upos && upos !== lexeme.category.toLowerCase();
+    const variants = lexeme.variants.map((headword) => `, ${marked({ ...lexeme, headword })}`);
     const add = attempt(problem, () => save(line, lexeme));
     const inTexts = () => show("search", { by: lexeme.upos && !key ? "lemma" : "any", text: lexeme.headword });
     return [
-      [
-        linkButton(headword, () => edit(line), "Change"),
-        h(
-          "bdi.hint",
-          {},
-          lexeme.variants.map((v) => `, ${v}`),
-        ),
-      ],
-      [h("bdi", {}, lexeme.category), lexeme.category && upos ? h("span.hint", {}, ` (${upos})`) : upos],
+      [linkButton(headword, () => edit(line), "Change"), h("bdi.hint", {}, variants)],
+      [h("bdi", {}, lexeme.category), lexeme.category ? differs && h("span.hint", {}, ` (${upos})`) : upos],
       h("bdi", {}, glossText(lexeme.gloss)),
       linkButton(key ? "Find" : count(uses, "use"), inTexts, "Find it in the texts"),
       !key && h("span.bar", {}, h("span.hint", {}, "from your texts"), button("Add", add)),
@@ -228,14 +224,11 @@ export async function view(context) {
     fill(importing, h("div.card.stack", {}, heading, preview.element, refused, h("div.bar", {}, actions)));
   }
 
-  /** @param {() => Promise<string>} getAddress */
-  const downloader = (getAddress) =>
-    attempt(problem, async () => {
-      await download(await getAddress());
-      say("The file is in your browser’s downloads.");
-    });
-  const downloadList = downloader(() => post("download-entries", query()));
-  const downloadTables = downloader(() => post("tables-file", { project, lemmas: "dictionary", format: "xlsx" }));
+  const downloadList = attempt(problem, async () => {
+    await download(await post("download-entries", query()));
+    say("The file is in your browser’s downloads.");
+  });
+  const openTables = () => openTab("paradigms", { project, panel: "Downloads", lemmas: "dictionary" });
 
   const search = () => list(0).catch((error) => fill(problem, messageOf(error)));
   among.addEventListener("change", search);
@@ -253,10 +246,10 @@ export async function view(context) {
       {},
       fileButton("Import a dictionary…", attach),
       button("Download this list", downloadList),
-      button("Download all paradigms", downloadTables, "A table for each noun, verb and adjective that was added"),
+      button("Tables for all headwords…", openTables, "A table for each noun, verb and adjective that was added"),
     ),
   );
-  const controls = h("div.bar.query", {}, labelled("Search for", text), labelled("Among", among), h("span.gap"), add);
+  const controls = h("div.bar.query", {}, labelled("Search for", text), labelled("Among", among), add);
   return h(
     "div.with-aside",
     { id: "dictionary" },

@@ -142,8 +142,9 @@ function drawEntries({ entries, forms, unjoined, lexemes }) {
  * @param {string} name the file's
  * @param {Promise<string>} path where it is being uploaded to
  * @param {{project?: string, is_dictionary?: boolean}} known
+ * @param {boolean} [folded] among many files, it shows only its faults until it is opened
  */
-export function importPreview(name, path, known) {
+export function importPreview(name, path, known, folded = false) {
   /** @type {Options} */
   const options = { roles: {}, categories: {}, encoding: null };
   const format = h("span.hint", {}, "Reading…");
@@ -152,7 +153,9 @@ export function importPreview(name, path, known) {
   const choices = h("div");
   const encoding = select(ENCODINGS, "", { "aria-label": `Encoding of ${name}` });
   const encodingField = labelled("Encoding", encoding);
-  const element = h("div.preview", {}, problem, shown, choices, encodingField);
+  const parts = [shown, choices, encodingField];
+  const fold = folded ? h("details", {}, h("summary", {}, "How it is read"), parts) : null;
+  const element = h("div.preview", {}, problem, fold ?? parts);
   let asked = 0;
   encodingField.hidden = true;
   encoding.addEventListener("change", () => {
@@ -180,6 +183,7 @@ export function importPreview(name, path, known) {
   function draw(preview) {
     fill(format, preview.format);
     fill(problem, preview.problem);
+    if (fold && (preview.problem || preview.labels.length)) fold.open = true;
     encodingField.hidden = !preview.has_encoding;
     const lines = preview.lines.map((line) => h("p.language", { dir: "auto" }, line));
     fill(shown, lines, preview.sentences.map(drawSentence), preview.entries > 0 && drawEntries(preview));

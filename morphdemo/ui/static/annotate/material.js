@@ -10,6 +10,7 @@ const LAYOUTS = [
   ["lines", "One sentence a line"],
   ["tokens", "One sentence a line, with spaces between all words and marks"],
 ];
+const UNFOLDED_FILES = 2;
 const FORMATS =
   "Plain text, FLEx, ELAN, Toolbox, CLDF, a spreadsheet, a treebank or a dictionary. You can drop several here.";
 
@@ -32,7 +33,7 @@ export function materialFields({ text = "", files = [], project } = {}) {
   function attach(files) {
     for (const chosen of files) {
       const path = upload([chosen]).then(([uploaded]) => uploaded);
-      const preview = importPreview(chosen.name, path, { project });
+      const preview = importPreview(chosen.name, path, { project }, attached.length >= UNFOLDED_FILES);
       const file = { path, options: preview.options };
       const remove = button("Remove", () => {
         attached = attached.filter((other) => other !== file);
