@@ -19,9 +19,11 @@ if TYPE_CHECKING:
         tag,
         tag_file,
     )
+    from morphdemo.formats.corpora import convert
 
 __all__ = [
     "UserError",
+    "convert",
     "evaluate_forms",
     "evaluate_glosses",
     "evaluate_sentences",
@@ -39,5 +41,5 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # PyTorch takes a second to import, which `--help` and the file formats can do without.
     if name in __all__:
-        return getattr(import_module("morphdemo.api"), name)
+        return getattr(import_module("morphdemo.formats.corpora" if name == "convert" else "morphdemo.api"), name)
     raise AttributeError(name)

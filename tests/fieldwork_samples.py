@@ -205,15 +205,19 @@ FLEX_TIERS = tuple(
 )
 
 
-def elan(names=TIERS, timed_words=False):
+def elan(names=TIERS, timed_words=False, title=None):
     """Two speakers take turns. With `timed_words` it is laid out as DoReCo's are, with pauses among the words."""
     eaf = EafBuilder()
     parts = "Time_Subdivision" if timed_words else PARTS
+    if title:
+        eaf.tier(title)
+        eaf.timed(title, "Birds", eaf.slot(0), eaf.slot(9000))
     for at, (words, translation) in enumerate(STORY):
         speaker = ("Ana", "Ben")[at % 2]
         ref, tx, wd, mb, gl, ft = (f"{name}@{speaker}" for name in names)
         if ref not in eaf.tiers:
-            for tier in ((ref,), (tx, ref, ONE), (wd, ref, parts), (mb, wd, parts), (gl, mb, ONE), (ft, ref, ONE)):
+            root = (ref, title, "Included_In") if title else (ref,)
+            for tier in (root, (tx, ref, ONE), (wd, ref, parts), (mb, wd, parts), (gl, mb, ONE), (ft, ref, ONE)):
                 eaf.tier(*tier, participant=speaker)
         span = [eaf.slot(1000 * at), eaf.slot(1000 * at + 900)]
         sentence = eaf.timed(ref, f"birds.{at + 1:03}", *span)
@@ -256,12 +260,14 @@ GLOSSED = {
     "toolbox in UTF-16": source(TOOLBOX.encode("utf-16")),
     "shared task": source(backslashes()),
     "unknown markers": source(backslashes("wxyz")),
+    "translation first": source("\n".join(f"\\l {f}\n\\t {t}\n\\m {m}\n\\g {g}\n" for t, m, g, f in _lines())),
     "flextext": source(flextext(), "story.flextext"),
     "FLEx's generic XML": source(flextext("word"), "story.xml"),
     "elan": source(elan(), "story.eaf"),
     "elan from FLEx": source(elan(FLEX_TIERS), "story.eaf"),
     "elan with meaningless names": source(elan([f"tier{number}" for number in range(6)]), "story.eaf"),
     "elan with timed words": source(elan(timed_words=True), "story.eaf"),
+    "elan under one title": source(elan(FLEX_TIERS, title="interlinear-text-title-en"), "story.eaf"),
     "elan with lines": source(elan_lines(), "story.eaf"),
     "elan with free tiers": source(elan_lines(free=True), "story.eaf"),
     "cldf": source(cldf(), "examples.csv"),

@@ -3,6 +3,8 @@
 import difflib
 import io
 import re
+import subprocess
+import sys
 
 import openpyxl
 import pytest
@@ -20,6 +22,7 @@ from fieldwork_samples import (
 )
 from lxml import etree
 
+import morphdemo
 from morphdemo.core.morphemes import Morpheme, parse_morphemes
 from morphdemo.core.sentences import Tier
 from morphdemo.core.texts import Text
@@ -262,3 +265,19 @@ def test_an_entity_never_reads_another_file(tmp_path):
     declared = f'<!DOCTYPE document [<!ENTITY e SYSTEM "{(tmp_path / "other.txt").as_uri()}">]>\n<document '
     with pytest.raises(UserError, match="is not read"):
         read(flextext().replace("<document ", declared).replace("Birds", "&e;"))
+
+
+def test_convert_on_the_command_line_and_in_python(tmp_path):
+    path = tmp_path / "story.db"
+    path.write_text(TOOLBOX, encoding="utf-8")
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "morphdemo", "convert", str(path), *arguments]
+        return subprocess.run(command, capture_output=True, check=False)
+
+    printed = run("--to", "conllu", "--tier", "gn=glosses").stdout
+    assert b"MSeg=ni-katu|MGloss=1SG-ver" in printed
+    assert printed == morphdemo.convert(path, "conllu", {"gn": "glosses"})
+    assert re.search(rb"mb +morphemes +ni- katu", run("--preview").stdout)
+    assert b"no tier named gx" in run("--to", "eaf", "--tier", "gx=glosses").stderr
+    assert run("--to", "eaf", "--out", str(path)).returncode and path.read_text(encoding="utf-8") == TOOLBOX

@@ -7,6 +7,7 @@ from morphdemo.core.cells import Entry
 from morphdemo.core.dictionary import MorphType
 from morphdemo.errors import UserError
 from morphdemo.formats import dictionaries, editable_tables
+from morphdemo.formats.corpora import ReadOptions
 
 
 def form(text, lang="qaa"):
@@ -138,3 +139,10 @@ def test_faults_name_their_place():
         dictionaries.read(source("lemma,pos\nmiran,n\n#NAME?,sfx\n", "words.csv"))
     with pytest.raises(UserError, match=r"line 2: .* encoding"):
         dictionaries.read(source("\\lx a\n\\ge bär\n".encode("cp1252")))
+
+
+def test_inflected_forms_are_no_dictionary():
+    forms = source("miran\tmiranek\tN;PL\ntola\ttolam\tV;PST\n")
+    assert not dictionaries.is_dictionary(forms, ReadOptions())
+    with pytest.raises(UserError, match="No dictionary entries"):
+        dictionaries.read(forms)

@@ -45,8 +45,7 @@ def convert(
         raise UserError(f"{out} is one of the files to read. Give --out another name.")
     options = read_options(tier, encoding)
     sources = [corpora.Source.open(None if str(path) == "-" else path) for path in files]
-    read = [(corpora.preview if preview else corpora.read)(source, options) for source in sources]
-    corpora.check_tier_names(options, read)
+    read = corpora.read_all(sources, options, corpora.PREVIEWED if preview else None)
     if preview or not to:
         for source, corpus in zip(sources, read, strict=True):
             _show(source, corpus)

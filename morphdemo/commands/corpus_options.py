@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from morphdemo.errors import UserError
-from morphdemo.formats.corpora import FORMATS, ReadOptions, Role
+from morphdemo.formats.corpora import FORMATS, ReadOptions, Role, role_named
 
 _ROLES = ", ".join(Role)
 CorpusFormat = StrEnum("CorpusFormat", list(FORMATS))  # type: ignore[misc]
@@ -22,7 +22,7 @@ def read_options(tiers: Sequence[str] | None, encoding: str | None) -> ReadOptio
     roles = {}
     for choice in tiers or ():
         name, _, role = choice.rpartition("=")
-        if not name or role.lower() not in tuple(Role):
+        if not name:
             raise UserError(f"Write --tier NAME=ROLE, not {choice}. The roles are: {_ROLES}.")
-        roles[name] = Role(role.lower())
+        roles[name] = role_named(role)
     return ReadOptions(roles, encoding)

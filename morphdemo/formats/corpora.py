@@ -4,7 +4,7 @@ A format's module is imported when it is first needed, so that no command starts
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import islice
@@ -25,6 +25,7 @@ from morphdemo.formats.recognition import HEAD_LINES, Structure, describe_struct
 
 __all__ = ["ReadOptions", "Role", "Source", "describe_structure"]
 
+PREVIEWED = 3  # sentences
 _HEAD_BYTES = 2**16
 _NAMED_TIERS = 20
 _INNER_COLON = re.compile(r"[^\W\d]:[^\W\d]")
@@ -116,6 +117,8 @@ def _starts_with_word(lines: Iterable[str]) -> bool:
 
 
 def _format_of(source: Source) -> Format:
+    if not source.data.strip():
+        raise UserError(f"{source.name} is empty.")
     if format_ := recognise(source):
         return format_
     titles = ", ".join(format_.title for format_ in FORMATS.values())
@@ -150,7 +153,7 @@ def _read_conllu(source: Source, options: ReadOptions) -> Iterator[Sentence]:
     return conllu.parse_lines(files.split_lines(files.decode(source.data, source.name, options.encoding)), source.name)
 
 
-def preview(source: Source, options: ReadOptions = _AS_GUESSED, most: int | None = 3) -> Corpus:
+def preview(source: Source, options: ReadOptions = _AS_GUESSED, most: int | None = PREVIEWED) -> Corpus:
     """A file's tiers and its first sentences. There may be none, if the roles are wrong."""
     format_ = _format_of(source)
     if format_ == CONLLU:
@@ -186,11 +189,22 @@ def check_tier_names(options: ReadOptions, corpora: Iterable[Corpus]) -> None:
             raise UserError(f"There is no tier named {name}. The tiers are: {', '.join(names) or 'none'}.")
 
 
+def role_named(name: str) -> Role:
+    if name.lower() not in tuple(Role):
+        raise UserError(f"There is no role named {name}. The roles are: {', '.join(Role)}.")
+    return Role(name.lower())
+
+
+def read_all(sources: Iterable[Source], options: ReadOptions, most: int | None = None) -> list[Corpus]:
+    """Several files with one set of options; with `most`, only their previews."""
+    corpora = [read(source, options) if most is None else preview(source, options, most) for source in sources]
+    check_tier_names(options, corpora)
+    return corpora
+
+
 def read_sentences(path: Path | None, options: ReadOptions = _AS_GUESSED) -> list[Sentence]:
     """The sentences of a file in any format, or of standard input for None."""
-    corpus = read(Source.open(path), options)
-    check_tier_names(options, [corpus])
-    return corpus.sentences
+    return read_all([Source.open(path)], options)[0].sentences
 
 
 def write(texts: Sequence[Text], name: str) -> bytes:
@@ -199,6 +213,20 @@ def write(texts: Sequence[Text], name: str) -> bytes:
     if format_ == CONLLU:
         return conllu.format_all(_as_treebank(texts)).encode()
     return getattr(import_module(f"morphdemo.formats.{format_.module}"), format_.writer)(texts)
+
+
+def convert(
+    paths: str | Path | Iterable[str | Path],
+    to: str,
+    tiers: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> bytes:
+    """The texts of one or more files as a new file in another format. `tiers` corrects the roles of some tiers."""
+    if to not in FORMATS:
+        raise UserError(f"There is no format named {to}. The formats are: {', '.join(FORMATS)}.")
+    options = ReadOptions({name: role_named(role) for name, role in (tiers or {}).items()}, encoding)
+    sources = (Source.open(Path(path)) for path in ([paths] if isinstance(paths, str | Path) else paths))
+    return write([text for corpus in read_all(sources, options) for text in corpus.texts], to)
 
 
 def _as_treebank(texts: Sequence[Text]) -> Iterator[Sentence]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from morphdemo.core.categories import guess_upos
 from morphdemo.core.dictionary import Lexeme
-from morphdemo.core.terms import read_terms
+from morphdemo.core.terms import are_tags, read_terms
 from morphdemo.errors import UserError
 from morphdemo.formats import corpora, editable_tables, mdf, spreadsheets
 from morphdemo.formats.backslash import MARKER
@@ -49,6 +49,8 @@ def _named_columns(row: Row) -> dict[str, int]:
 def _unnamed_columns(rows: Sequence[Row]) -> dict[str, int]:
     """The headword comes first; the part of speech is told by its labels, and the gloss is what is left."""
     columns = [[row.field(at) for row in rows[:SAMPLE_RECORDS]] for at in range(max(len(row.fields) for row in rows))]
+    if any(share(";" in value and are_tags(value) for value in values) > 0.5 for values in columns):
+        return {}  # inflected forms with their UniMorph tags
     places = [at for at, values in enumerate(columns) if any(any(map(str.isalpha, value)) for value in values)]
     categories = [at for at in places[1:] if has_categories(columns[at])][:1]
     glosses = [at for at in places[1:] if at not in categories]

@@ -14,7 +14,7 @@ from rapidfuzz.distance import Levenshtein
 from morphdemo.core.sentences import NOTE, Tier
 from morphdemo.core.texts import Text
 from morphdemo.formats.eaf import ASSOCIATION, SUBDIVISION, Annotation, Eaf, EafTier
-from morphdemo.formats.elan_roles import Tree, attach_free_tiers, guess_elan_roles
+from morphdemo.formats.elan_roles import Tree, guess_elan_roles, speakers_trees
 from morphdemo.formats.glossed import lines
 from morphdemo.formats.glossed.alignment import Cell, spelling_likeness
 from morphdemo.formats.glossed.morphs import MARKS, edges
@@ -253,11 +253,11 @@ class Elan(Document[Utterance]):
         tiers = list(self._eaf.tiers.values())
         has_lone_roots = any(not root.children for root in self._eaf.roots) and len(self._eaf.roots) > 1
         examples = {tier.name: next((found.value for found in tier.annotations if found.value), "") for tier in tiers}
-        trees = [Tree(root) for root in attach_free_tiers(self._eaf, options.roles)]
+        trees = speakers_trees(self._eaf, options.roles)
         roles = guess_elan_roles(trees, options.roles)
         if has_lone_roots:  # where they hang depends on their roles, and must not on whether those were guessed
             self._eaf = Eaf(source)
-            trees = [Tree(root) for root in attach_free_tiers(self._eaf, roles)]
+            trees = speakers_trees(self._eaf, roles)
         self.tiers = [FileTier(name, roles.get(name, Role.IGNORE), example[:80]) for name, example in examples.items()]
         self._speeches = [Speech(self._eaf, tree, roles) for tree in trees]
 

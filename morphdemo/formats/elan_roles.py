@@ -35,7 +35,7 @@ def _has_single_items(tier: EafTier) -> bool:
 
 def divides(tier: EafTier) -> bool:
     """Whether a tier cuts its parent's annotations into parts. Some files declare a translation a subdivision too."""
-    if not tier.parent:
+    if not tier.parent or tier.is_timed and tier.children and not _has_single_items(tier):
         return True
     if tier.constraint == ASSOCIATION:
         return False
@@ -73,7 +73,7 @@ def _sample(annotations: Sequence[Annotation], tiers: Iterable[EafTier], most: i
     return [{tier.name: tier.line(annotation) for tier in tiers} for annotation in annotations[:most]]
 
 
-def attach_free_tiers(eaf: Eaf, chosen: Mapping[str, Role]) -> list[EafTier]:
+def _attach_free_tiers(eaf: Eaf, chosen: Mapping[str, Role]) -> list[EafTier]:
     """Hang tiers that have no parent, but say something about another's annotations, from that one. Gives the roots."""
     hosts: list[EafTier] = []
     free = []
@@ -114,6 +114,17 @@ def attach_free_tiers(eaf: Eaf, chosen: Mapping[str, Role]) -> list[EafTier]:
                 annotation.tier = view
                 view.by_parent[annotation.parent].append(annotation)
     return [tier for tier in eaf.tiers.values() if tier in hosts]
+
+
+def speakers_trees(eaf: Eaf, chosen: Mapping[str, Role]) -> list[Tree]:
+    """One for each root, or for each of its branches where those hold different speakers' sentences."""
+    trees: list[Tree] = []
+    for root in _attach_free_tiers(eaf, chosen):
+        branches = [
+            tier for tier in root.children if tier.is_timed and tier.annotations and not _has_single_items(tier)
+        ]
+        trees += map(Tree, branches if len({branch.participant for branch in branches} - {""}) > 1 else [root])
+    return trees
 
 
 def _find_words(tree: Tree, chosen: Mapping[str, Role]) -> tuple[EafTier, EafTier | None]:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, pairwise
 
 from morphdemo.core.sentences import NOTE
 from morphdemo.core.texts import Text
@@ -84,7 +84,7 @@ class Table:
             self.columns[name if name and name not in self.columns else f"column {column + 1}"] = column
         cells = [field for row in self.rows[:SAMPLE_RECORDS] for field in row.fields]
         self.is_cldf = _CLDF_COLUMNS[Role.TEXT] in self.columns
-        separators = (separator for separator in _LIST_SEPARATORS if any(separator in cell for cell in cells))
+        separators = (separator for separator in _LIST_SEPARATORS if sum(separator in cell for cell in cells) > 1)
         self.separator = next(separators, "\t" if self.is_cldf and not self._has_spaced_glosses() else " ")
         sample = [
             {name: self._spaced(row.field(at)) for name, at in self.columns.items()}
@@ -191,9 +191,12 @@ def _holds_sentences(table: Table, chosen: Mapping[str, Role]) -> bool:
     name = next(iter(table.aligned), None)
     if name is None or table.aligned[name] not in (Role.WORDS, Role.MORPHEMES):
         return False
-    if name in chosen or table.heading and named_role(name) and not _LEXICAL_HEADINGS.fullmatch(name):
-        return True
     texts = [table.cell(row, name) for row in table.rows[:SAMPLE_RECORDS]]
+    repeats = sum(first == second != "" for first, second in pairwise(texts)) > max(len(texts) / 2, _TITLE_ROWS)
+    if name in chosen or repeats:  # a sheet with a row for each word repeats its sentence
+        return name in chosen
+    if table.heading and named_role(name) and not _LEXICAL_HEADINGS.fullmatch(name):
+        return True
     explained = {Role.GLOSSES, Role.MORPHEMES, Role.TRANSLATION} & set(table.roles.values())
     return bool(explained) and sum(" " in text for text in texts) > len(texts) / 2
 

@@ -125,12 +125,18 @@ class Toolbox(Document[Block]):
         named = translated = after_blank = False
         uses_blank_lines = any(marked.ends_block for marked in islice(self._file.fields(), SAMPLE_RECORDS))
         in_bundle = has_records = False
+        # A record begins as the first one does, which may be with its speaker or its translation.
+        unbound = (Role.IGNORE, Role.TITLE, Role.NOTE)
+        opener = next((marker for marker, role in self._roles.items() if role not in unbound), None)
+        opener = None if Role.REFERENCE in self._roles.values() else opener
         for marked in self._file.fields():
             role = self._roles.get(marked.marker, Role.IGNORE)
             aligned = marked.marker in self._aligned
             repeated = aligned and bool(block.bundles) and marked.marker in block.bundles[-1].fields
             if role == Role.REFERENCE:  # it may also follow its sentence
                 ends = named or after_blank or translated and not uses_blank_lines
+            elif marked.marker == opener and not aligned:
+                ends = True
             elif role == Role.TEXT and not aligned:
                 ends = bool(block.bundles) and (translated or after_blank and not named)
             else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, islice, repeat, zip_longest
 
-from morphdemo.core.morphemes import BOUNDARIES, Morpheme, gloss_line, morpheme_line, parse_morphemes
+from morphdemo.core.morphemes import BOUNDARIES, Morpheme, gloss_line, morpheme_line
 from morphdemo.core.sentences import Tier
 from morphdemo.formats.glossed.alignment import (
     Cell,

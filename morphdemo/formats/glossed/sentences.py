@@ -71,8 +71,8 @@ def _columns(word: Word, space_after: bool) -> _Columns:
 def _with_marks(word: Word, colon_is_letter: bool) -> list[_Columns]:
     before, word, after = _detached(word, colon_is_letter)
     marks = [[Word(run[0]) for run in _RUN.finditer(side)] for side in (before, after)]
-    *parts, last = [*marks[0], word, *marks[1]]
-    return [*(_columns(part, False) for part in parts), _columns(last, True)]
+    parts = [*marks[0], word, *marks[1]]
+    return [_columns(part, place == len(parts)) for place, part in enumerate(parts, 1)]
 
 
 def _spaces(forms: Sequence[str], transcription: str) -> list[bool]:
