@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from morphdemo.core.casing import Casing
 from morphdemo.core.cell_names import CellNames
@@ -9,6 +10,11 @@ from morphdemo.core.cells import Entry
 from morphdemo.core.spelling import without_marks, word_key
 
 Table = dict[str, list[Entry]]  # by cell
+
+
+@lru_cache(maxsize=50_000)  # a project's forms are indexed again after each edit
+def _key(lemma: str, casing: Casing, marks: str) -> str:
+    return without_marks(word_key(casing.lower(lemma)), marks)
 
 
 class KnownForms:
@@ -28,7 +34,7 @@ class KnownForms:
                 self._lemmas[self.key(lemma)][lemma][name] = entries
 
     def key(self, lemma: str) -> str:
-        return without_marks(word_key(self._casing.lower(lemma)), self._marks)
+        return _key(lemma, self._casing, self._marks)
 
     def entries(self) -> list[Entry]:
         tables = (table for spellings in self._lemmas.values() for table in spellings.values())
