@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from morphdemo import UserError
@@ -212,3 +214,23 @@ def test_a_downloaded_guess_is_not_a_known_form(tmp_path, caplog, name):
 def test_bad_rows_from_a_program(row):
     with pytest.raises(UserError):
         paradigms.entries_of([row])
+
+
+def test_a_column_of_parts_of_speech():
+    assert rows_of("lemma|pos|pl\nka|n|kat\nmi|adjective|mit") == ["ka kat N;PL", "mi mit ADJ;PL"]
+
+
+FIELDS = st.sampled_from(
+    ["", "", "sg", "pl", "nom", "past", "ka", "kat", "lemma", "form", "N;PL", "a b", "-", "1", "("]
+)
+
+
+@settings(max_examples=600)
+@given(st.lists(st.lists(FIELDS, max_size=4).map("\t".join), max_size=5).map("\n".join))
+def test_any_sheet_is_read_whole_or_refused(text):
+    try:
+        entries = paradigms.parse(text)
+    except UserError as error:
+        assert str(error).startswith("The text")
+    else:
+        assert all(entry.lemma and entry.cell for entry in entries)

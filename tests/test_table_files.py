@@ -13,7 +13,7 @@ from annotate import forms, versions
 from annotate.paradigms import Tables, files_as_in_project
 from morphdemo import UserError
 from morphdemo.cli import main
-from morphdemo.core.cells import NO_FORM, Entry
+from morphdemo.core.cells import NO_FORM, Entry, part_of_speech
 from morphdemo.core.definitions import expand
 from morphdemo.formats import paradigms
 from morphdemo.inflection.documents import TableFile, write_tables
@@ -127,3 +127,41 @@ def test_a_word_whose_features_fit_no_cell_is_found_by_its_spelling():
     placed = place("en", "walk", "walking", "VERB", "VerbForm=Ger")
     assert (placed.table.cells[placed.cell].form, placed.is_used) == ("walking", False)
     assert "by its spelling" in placed.remark
+
+
+def run(*arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main(list(map(str, arguments)))
+    return stopped.value.code
+
+
+def test_commands_take_no_printed_table_for_gold(tmp_path, capsys, caplog):
+    run("inflect", "gato", "--lang", "es", "--format", "tsv")
+    (tmp_path / "gato.tsv").write_text(capsys.readouterr().out)
+    assert "nothing to learn" in run(
+        "finetune", "--lang", "xx", "--forms", tmp_path / "gato.tsv", "--out", tmp_path / "m"
+    )
+    assert "no forms to score" in run("evaluate", tmp_path / "gato.tsv", "--lang", "es")
+    assert "2 forms are a model's guesses" in caplog.text
+
+
+def test_the_command_names_an_unknown_tag(tmp_path, capsys):
+    (tmp_path / "a.tsv").write_text("gato\t\tN;PLURAL\n")
+    run("inflect", "--input", tmp_path / "a.tsv", "--lang", "es")
+    printed = capsys.readouterr()
+    assert printed.out.endswith("N;PLURAL\t0.0\n")
+    assert "never met the tag PLURAL" in printed.err
+
+
+def test_reviewed_words_are_known_until_a_form_is_collected(workspace):
+    project = tiny.toy_project(workspace)
+    (word, *_) = Tables.of_project(tiny.library(), project, "ana").collection.from_texts
+
+    def shown():
+        tables = Tables.of_project(tiny.library(), project, "ana")
+        return tables.paradigms([word.lemma], part_of_speech(word.cell))[0].cells[word.cell].forms
+
+    assert shown() == [word.form]
+    with project.writing() as db:
+        forms.add(db, "ana", [word._replace(form="zuzu")])
+    assert shown() == ["zuzu"]

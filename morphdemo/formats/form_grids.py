@@ -140,57 +140,72 @@ def _understood(sheet: Sheet, row: Row, text: str) -> Tags:
     )
 
 
-def _forms(sheet: Sheet, block: _Block) -> Iterator[_Form]:
-    """The block's forms, with the tags that their row and column give them."""
-    width = max(len(row.fields) for row in block.headings + block.body)
+class _Columns(NamedTuple):
+    """What each column of a grid holds."""
+
+    lemma: int | None
+    labels: list[int]  # terms that say which cell a row is
+    parts_of_speech: list[int]  # those of the labels in which `n` means a noun
+    forms: list[int]
+
+
+def _columns(block: _Block, width: int) -> _Columns:
     names = [{heading_key(row.field(column)) for row in block.headings} for column in range(width)]
-    lemma_column = next((column for column in range(width) if names[column] & _WORD_HEADINGS), None)
-    others = [c for c in range(width) if c != lemma_column and not names[c] & _NOTE_HEADINGS]
-    others = [c for c in others if any(row.field(c) for row in block.headings + block.body)]
-    label_columns = [c for c in others if names[c] & _POS_HEADINGS]
-    for column in [c for c in others if c not in label_columns][:-1]:
+    lemma = next((column for column in range(width) if names[column] & _WORD_HEADINGS), None)
+    used = [column for column in range(width) if any(row.field(column) for row in block.headings + block.body)]
+    others = [column for column in used if column != lemma and not names[column] & _NOTE_HEADINGS]
+    parts_of_speech = [column for column in others if names[column] & _POS_HEADINGS]
+    labels = list(parts_of_speech)
+    # Labels and lemmas stand to the left of the first column of forms.
+    for column in [column for column in others if column not in labels][:-1]:
         heads_cell = any(_dimensions(row.field(column)) - {"part of speech"} for row in block.headings)
         if _holds_labels(block.body, column) and not (heads_cell and column):
-            label_columns.append(column)
-        elif heads_cell or lemma_column is not None or column:
+            labels.append(column)
+        elif heads_cell or lemma is not None or column:
             break
         else:
-            lemma_column = column
-    form_columns = [c for c in others if c != lemma_column and c not in label_columns]
-    headings = _column_headings(block.headings, width, min(form_columns, default=0))
-    above_lemmas = headings[lemma_column] if lemma_column is not None else []
-    corner = [tag for text in above_lemmas for tag in read_terms(text) or ()]
-    across = {
-        c: [t for text in headings[c] for t in _understood(sheet, block.headings[-1], text)] for c in form_columns
-    }
-    if len(form_columns) > 1 and not all(across.values()):
+            lemma = column
+    return _Columns(lemma, labels, parts_of_speech, [column for column in others if column not in (lemma, *labels)])
+
+
+def _column_tags(sheet: Sheet, block: _Block, columns: _Columns, width: int) -> dict[int, list[str]]:
+    """For each column of forms, the tags in its headings. A heading such as "verb" above the lemmas holds for all."""
+    headings = _column_headings(block.headings, width, min(columns.forms, default=0))
+    above_lemmas = headings[columns.lemma] if columns.lemma is not None else []
+    shared = [tag for text in above_lemmas for tag in read_terms(text) or ()]
+    if len(columns.forms) > 1 and not all(headings[column] for column in columns.forms):
         raise sheet.fault(
             block.body[0],
             "a column has no heading. Head a grid's “singular” or “past”, and a list's “lemma”, “form” and “tags”.",
         )
+    return {
+        column: shared + [tag for text in headings[column] for tag in _understood(sheet, block.headings[-1], text)]
+        for column in columns.forms
+    }
+
+
+def _forms(sheet: Sheet, block: _Block) -> Iterator[_Form]:
+    """The block's forms, with the tags that their row and column give them."""
+    width = max(len(row.fields) for row in block.headings + block.body)
+    columns = _columns(block, width)
+    across = _column_tags(sheet, block, columns, width)
     lemma = ""
-    labels = dict.fromkeys(label_columns, "")
-    for row in block.body:
+    labels: dict[int, Tags] = {}
+    for row in block.body if columns.forms else ():
         # A lemma or label that is written once holds for the rows below it.
-        for column in label_columns:
-            if row.field(column):
-                labels |= {later: "" for later in label_columns if later > column} | {column: row.field(column)}
-        if lemma_column is not None:
-            lemma = row.field(lemma_column) or (lemma if label_columns else "")
+        for column in filter(row.field, sorted(columns.labels)):
+            is_noun = column in columns.parts_of_speech and row.field(column).lower() == "n"
+            labels = {earlier: tags for earlier, tags in labels.items() if earlier < column}
+            labels[column] = ("N",) if is_noun else _understood(sheet, row, row.field(column))
+        if columns.lemma is not None:
+            lemma = row.field(columns.lemma) or (lemma if columns.labels else "")
             if not lemma:
                 raise sheet.fault(row, "the row has no lemma.")
-        elif not label_columns:
-            lemma = _split_forms(row.field(form_columns[0]))[0]
-        down = [
-            tag
-            for column, text in labels.items()
-            if text
-            for tag in (
-                ("N",) if names[column] & _POS_HEADINGS and text.lower() == "n" else _understood(sheet, row, text)
-            )
-        ]
-        for column in form_columns:
-            yield _Form(row, lemma, row.field(column), (*corner, *down, *across[column]))
+        elif not columns.labels:
+            lemma = _split_forms(row.field(columns.forms[0]))[0]
+        down = [tag for tags in labels.values() for tag in tags]
+        for column in columns.forms:
+            yield _Form(row, lemma, row.field(column), (*down, *across[column]))
 
 
 def _split_forms(text: str) -> list[str]:

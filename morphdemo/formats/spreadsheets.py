@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from morphdemo import limits
@@ -145,12 +146,23 @@ def write(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) 
             csv.writer(file).writerows(map(guard, row) for row in chain([heading], rows))
 
 
-def _write_xlsx(path: Path, rows: Iterable[Sequence[object]]) -> None:
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Any]:
+    """An openpyxl workbook that is written row by row, and saved if all goes well."""
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet()
+    try:
+        yield book
+        book.save(path)
+    finally:
+        for sheet in book.worksheets:
+            if not sheet.closed:  # it would complain when it is collected
+                sheet.close()
+
+
+def _write_xlsx(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
@@ -162,7 +174,8 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[object]]) -> None:
         text.data_type = "s"
         return text
 
-    for number, row in enumerate(rows):
-        limits.check(number, limits.XLSX_ROWS, "The xlsx sheet", "rows or more")
-        sheet.append(list(map(cell, row)))
-    book.save(path)
+    with new_workbook(path) as book:
+        sheet = book.create_sheet()
+        for number, row in enumerate(rows):
+            limits.check(number, limits.XLSX_ROWS, "The xlsx sheet", "rows or more")
+            sheet.append(list(map(cell, row)))

@@ -10,6 +10,7 @@ from morphdemo import limits
 from morphdemo.formats import paradigms as form_files
 from morphdemo.formats.form_grids import key_field
 from morphdemo.formats.form_lines import GUESS_MARK
+from morphdemo.formats.spreadsheets import new_workbook
 from morphdemo.inflection.grids import Block, Box
 from morphdemo.inflection.inflector import Paradigm
 from morphdemo.inflection.printing import as_latex, blocks_of, is_guess, title_of
@@ -53,13 +54,11 @@ def _is_guessed(box: Box, paradigm: Paradigm) -> bool:
 class _GridSheet:
     """A worksheet that is written from the top down, so that any number of tables fit in memory."""
 
-    def __init__(self) -> None:
-        from openpyxl import Workbook
+    def __init__(self, book: Any) -> None:
         from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
         from openpyxl.utils import get_column_letter
 
-        self.book = Workbook(write_only=True)
-        self._sheet = self.book.create_sheet("Paradigms")
+        self._sheet = book.create_sheet("Paradigms")
         self._rows = 0
         middle = Alignment(vertical="center")
         looks = {
@@ -70,7 +69,7 @@ class _GridSheet:
             "guessed": {"font": Font(italic=True, color=_GREY), "alignment": middle},
         }
         for name, look in looks.items():
-            self.book.add_named_style(NamedStyle(name, number_format="@", **look))  # so that `-ka` can be typed
+            book.add_named_style(NamedStyle(name, number_format="@", **look))  # so that `-ka` can be typed
         for column in range(1, _KEY_COLUMN):
             self._sheet.column_dimensions[get_column_letter(column)].width = _COLUMN_WIDTH
         self._sheet.column_dimensions[get_column_letter(_KEY_COLUMN + 1)].hidden = True
@@ -110,15 +109,15 @@ class _GridSheet:
 
 
 def _write_grids(path: Path, tables: Iterable[Paradigm]) -> None:
-    sheet = _GridSheet()
-    sheet.add_row([_LEGEND])
-    for paradigm in tables:
-        sheet.add_row()
-        sheet.add_row([sheet.cell(title_of(paradigm), "lemma")])
-        for heading, block in blocks_of(paradigm):
-            sheet.add_row([sheet.cell(heading, "block")])
-            sheet.add_block(block, paradigm)
-    sheet.book.save(path)
+    with new_workbook(path) as book:
+        sheet = _GridSheet(book)
+        sheet.add_row([_LEGEND])
+        for paradigm in tables:
+            sheet.add_row()
+            sheet.add_row([sheet.cell(title_of(paradigm), "lemma")])
+            for heading, block in blocks_of(paradigm):
+                sheet.add_row([sheet.cell(heading, "block")])
+                sheet.add_block(block, paradigm)
 
 
 def _new_document() -> Any:

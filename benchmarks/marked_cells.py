@@ -1,6 +1,6 @@
 """How often a click on a word in Tag marks no cell of its table. Tags and lemmas are the dev treebanks' own.
 
-python -m benchmarks.clicks DATA [WORDS_PER_LANGUAGE]
+python -m benchmarks.marked_cells DATA [WORDS_PER_LANGUAGE]
 """
 
 import random
