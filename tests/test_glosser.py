@@ -197,5 +197,9 @@ def test_a_sentence_is_glossed_alike_alone_and_among_others(glosser):
 def test_known_morphemes_complete(glosser):
     glosser.set_dictionary([Lexeme("Nágo", gloss="lizard")])
     completer = Completer(glosser.lexicon)
-    assert [(option.form, option.gloss) for option in completer.forms("na")] == [("na", "LOC"), ("na", "PST"), ("Nágo", "lizard")]
+    assert [(option.form, option.gloss) for option in completer.forms("na")] == [
+        ("na", "LOC"),
+        ("na", "PST"),
+        ("Nágo", "lizard"),
+    ]
     assert [option.gloss for option in completer.glosses("p", form="na")][:2] == ["PST", "PL"]

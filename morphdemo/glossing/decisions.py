@@ -7,7 +7,7 @@ from typing import NamedTuple
 from morphdemo.glossing.confidence import log_odds
 from morphdemo.glossing.lexicon import Morph, Parse
 
-NEGLIGIBLE = 0.004
+NEGLIGIBLE = 0.01
 GUESS_WORTH_MAKING = 0.2  # the chance of an unknown stem from which its gloss is guessed
 GUESS_WORTH_SHOWING = 0.1  # the chance below which the stem stays a gap
 BLIND_GUESS_WORTH_SHOWING = 0.7
@@ -63,7 +63,8 @@ class Verdict(NamedTuple):
 
 
 def _filled(parse: Parse, gloss: str) -> Parse:
-    return parse._replace(stem=parse.stem._replace(gloss=gloss))
+    prefixes, (surface, form, _, _), suffixes = parse
+    return Parse(prefixes, Morph(surface, form, gloss), suffixes)
 
 
 def _rivals(chosen: Parse, parses: Ranked) -> list[list[tuple[float, Morph]]]:
@@ -81,7 +82,9 @@ def _rivals(chosen: Parse, parses: Ranked) -> list[list[tuple[float, Morph]]]:
             elif (other := _morph_at(parse, middle)).gloss:
                 total, first = others.get(other.gloss, (0.0, other))
                 others[other.gloss] = (total + chance, first)
-        rivals.append([(own, morph), *sorted(others.values(), key=itemgetter(0), reverse=True)])
+        rivals.append(
+            [(own, morph), *sorted(others.values(), key=itemgetter(0), reverse=True)] if others else [(own, morph)]
+        )
     return rivals
 
 
@@ -106,18 +109,18 @@ def decide(parses: Ranked, guessed: Guessed, new: bool, worth_showing: float = G
 
     chance, chosen = max(parses, key=worth)
     unknown = not chosen.stem.gloss
-    # A gap's chance is shared out among the guesses, and what is left of it stays with the gap.
-    shares = [*guessed, (max(1 - sum(share for share, _ in guessed), 0.0), "")]
-    spread = [(total, parse) for total, parse in parses if parse.stem.gloss] + [
-        (total * share, _filled(parse, gloss))
-        for total, parse in parses
-        if not parse.stem.gloss
-        for share, gloss in shares
-    ]
+    gap = chosen if unknown else next((parse for _, parse in parses if not parse.stem.gloss), None)
+    spread = parses
+    if gap and guessed:
+        # The likeliest gap's chance is shared out among the guesses, and what is left of it stays with the gap.
+        left = max(1 - sum([share for share, _ in guessed]), 0.0)
+        own = next(total for total, parse in parses if parse is gap)
+        spread = [(total * left if parse is gap else total, parse) for total, parse in parses]
+        spread += [(own * share, _filled(gap, gloss)) for share, gloss in guessed]
+        spread.sort(key=itemgetter(0), reverse=True)
     if unknown:
         shown = sureness >= worth_showing
         chosen = _filled(chosen, guess if shown else "")
         chance *= sureness if shown else 0.0
-    spread.sort(key=itemgetter(0), reverse=True)
     runners_up = [(total, parse) for total, parse in spread if parse.glosses != chosen.glosses and parse.stem.gloss]
     return Verdict(chosen, chance, unknown, _rivals(chosen, spread), runners_up, found, new)

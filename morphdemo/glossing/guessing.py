@@ -15,7 +15,9 @@ from morphdemo.glossing.spelling import in_ascii, skeleton, unaccented
 from morphdemo.glossing.translations import ROOT_LETTERS, Bilingual, Translation, gloss_words
 
 _SHORTEST_BASE = 3  # letters that are left of a word without its ending
-_MOST_WORDS = 24  # of a long translation, the nearest are tried
+_FREQUENT = 10  # sentences; a word that is in so many translations and seldom among their glosses is not tried
+_SELDOM = 0.05
+_MOST_WORDS = 16  # of a long translation, the nearest are tried
 
 
 class WordGuess(NamedTuple):
@@ -135,6 +137,8 @@ class Guesser:
         ]  # fmt: skip
         endings.sort(key=lambda ending: (not bilingual.words.get(ending[0]), -len(ending[2].split(" ")[0])))
         count = bilingual.words.get(key, 0)
+        if count >= _FREQUENT and bilingual.glossed.get(key, 0) < _SELDOM * count:
+            return []
         has_ending = max((log1p(times) for base, times, _ in endings if len(base) < len(key)), default=0.0)
         options = [(word if name else key, 0, ""), *endings[:2]]
         if word != key and not name:

@@ -7,6 +7,7 @@ different word, since a new word is more like the rare words than like the frequ
 import copy
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from morphdemo.core.dictionary import Lexeme, MorphType
@@ -41,27 +42,31 @@ def first_gloss(chain: Chain) -> str:
     return (chain[0] if chain else EDGE).gloss
 
 
-class Parse(NamedTuple):
-    """A word as one stem between two chains. The further stems of a compound count as affixes."""
-
+class _Parts(NamedTuple):
     prefixes: Chain
     stem: Morph
     suffixes: Chain
+
+
+class Parse(_Parts):
+    """A word as one stem between two chains. The further stems of a compound count as affixes."""
 
     @property
     def morphs(self) -> Chain:
         return (*self.prefixes[::-1], self.stem, *self.suffixes)
 
-    @property
+    @cached_property
     def glosses(self) -> tuple[str, ...]:
         return tuple([morph.gloss for morph in self.morphs])
 
-    @property
+    @cached_property
     def morphemes(self) -> tuple[Morpheme, ...]:
-        boundaries = ["", *(morph.boundary for morph in (*self.prefixes[::-1], *self.suffixes))]
-        return tuple(
-            Morpheme(morph.form, morph.gloss, boundary) for morph, boundary in zip(self.morphs, boundaries, strict=True)
-        )
+        morphemes = []
+        boundary = ""
+        for morph in (*self.prefixes[::-1], self.stem):
+            morphemes.append(Morpheme(morph.form, morph.gloss, boundary))
+            boundary = morph.boundary
+        return (*morphemes, *[Morpheme(morph.form, morph.gloss, morph.boundary) for morph in self.suffixes])
 
 
 def around_stem(surfaces: Sequence[str], morphemes: Sequence[Morpheme], root: int) -> Parse:

@@ -1,9 +1,8 @@
 """The likely parses of a word, and what the lexicon has to say for each."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from heapq import nlargest
 from math import log, log1p
 from operator import itemgetter
 from typing import NamedTuple
@@ -28,10 +27,11 @@ from morphdemo.glossing.lexicon import (
 from morphdemo.glossing.spelling import change, folded, skeleton
 
 CHAINS_KEPT = 6  # for each string of affixes
-PARSES_KEPT = 10  # with a known stem
+PARSES_KEPT = 8  # with a known stem
+OTHER_PARSES_KEPT = 3  # beside those that a word has had
 GAPS_KEPT = 4  # with an unknown stem
-MARGIN = 9.0  # nats below the best, past which a chain or a parse is dropped
-WELL_KNOWN = 8  # occurrences after which a word is taken to have shown all its parses
+MARGIN = 7.0  # nats below the best, past which a chain or a parse is dropped
+WELL_KNOWN = 4  # occurrences after which a word is taken to have shown all its parses
 LONGEST_WORD = 60  # letters; a longer one is not cut
 _LONGEST_AFFIX = 12
 _SHORTEST_COMPOUNDED = 3
@@ -39,6 +39,10 @@ _UNSEEN_GLOSS = 0.001
 _UNSEEN_ALLOMORPH = 0.05
 _UNSEEN_LETTER = 0.04
 _SILENT_IN_A_ROW = 2
+# About the least that a stem costs, in nats. Letters that could not make the beam even so are not looked up.
+_STEM_COST = 3.0
+_CHANGED_STEM_COST = 8.0
+_LETTER_COST = 2.0  # for each letter of an unknown stem
 
 _score = itemgetter(0)
 Scored = tuple[float, Chain]
@@ -91,6 +95,7 @@ class Side:
         self.tails = cache(self._tails)
         self.chains = cache(self._chains)
         self.evidence = cache(self._evidence)
+        self.link = cache(self._link)
         self._by_letter = cache(self._link_by_letter)
         self._by_stem = cache(self._link_by_stem)
         self._lift = cache(self._lift_by)
@@ -113,27 +118,23 @@ class Side:
     def _entry(self, morph: Morph) -> float:
         return log(self._gloss_chance(ANY_STEM, morph.gloss) * self._allomorph_chance(morph))
 
-    def _innermost(self, letters: str) -> Iterator[tuple[Morph, str]]:
-        """Each affix that may come first in these letters, with the letters left."""
-        before_stem = self._affixes.before_stem
-        for size in range(1, min(len(letters), _LONGEST_AFFIX) + 1):
-            surface = letters[-size:] if before_stem else letters[:size]
-            rest = letters[:-size] if before_stem else letters[size:]
-            morphs = self._affixes.spelt.rows.get(surface)
-            if morphs:
-                for morph in morphs:
-                    yield morph, rest
-            elif size >= _SHORTEST_COMPOUNDED and not before_stem:
-                for stem in self._lexicon.spelt.rows.get(surface, ()):
-                    yield Morph(surface, stem.form, stem.gloss, "-"), rest
+    def _innermost(self, surface: str) -> Iterable[Morph]:
+        """The affixes with this spelling, or else the stems that it would be in a compound."""
+        morphs = self._affixes.spelt.rows.get(surface)
+        if morphs or len(surface) < _SHORTEST_COMPOUNDED or self._affixes.before_stem:
+            return morphs or ()
+        return [Morph(surface, stem.form, stem.gloss, "-") for stem in self._lexicon.spelt.rows.get(surface, ())]
 
     def _tails(self, letters: str) -> list[Scored]:
         """The best chains, scored without the step onto their first affix."""
         transition = self.transition
+        before_stem = self._affixes.before_stem
         scored: list[Scored] = [] if letters else [(0.0, ())]
-        for morph, rest in self._innermost(letters):
-            for score, tail in self.tails(rest):
-                scored.append((score + transition(morph, tail[0] if tail else EDGE), (morph, *tail)))
+        for size in range(1, min(len(letters), _LONGEST_AFFIX) + 1):
+            if tails := self.tails(letters[:-size] if before_stem else letters[size:]):
+                for morph in self._innermost(letters[-size:] if before_stem else letters[:size]):
+                    for score, tail in tails:
+                        scored.append((score + transition(morph, tail[0] if tail else EDGE), (morph, *tail)))
         if not scored:
             return scored
         newest = scored = self._best(scored)
@@ -195,7 +196,7 @@ class Side:
         allomorph = self._affixes.after_letter.chance((first.gloss, letter), first, anywhere)
         return gloss, allomorph, LinkEvidence(log(gloss * allomorph), 0.0, log(allomorph / anywhere), 0.0, 0.0)
 
-    def link(self, stem: Morph, first: Morph) -> tuple[float, ...]:
+    def _link(self, stem: Morph, first: Morph) -> tuple[float, ...]:
         """The fields of LinkEvidence."""
         affixes = self._affixes
         gloss, allomorph, on_any_stem = self._by_letter(affixes.touching_letter(stem.surface), first)
@@ -322,14 +323,15 @@ class Search:
             if start < end
         ]
         spans.sort(key=_score, reverse=True)
-        known = _Beam(PARSES_KEPT)
+        known = _Beam(OTHER_PARSES_KEPT + len(remembered) if remembered else PARSES_KEPT)
         gaps = _Beam(GAPS_KEPT)
         for affix_score, surface, prefixes, suffixes in spans:
-            if affix_score - 3 > known.floor:
-                loosely = not remembered and affix_score - 9 > known.floor
+            if affix_score - _STEM_COST > known.floor:
+                loosely = not remembered and affix_score - _CHANGED_STEM_COST > known.floor
                 for score, stem in self.stems(surface, loosely):
                     known.offer(score, prefixes, stem, suffixes)
-            if not remembered and affix_score - 2 * len(surface) > gaps.floor:
+            gaps.floor = max(gaps.floor, known.floor)
+            if not remembered and affix_score - _LETTER_COST * len(surface) > gaps.floor:
                 gap = Morph(surface, surface, "")
                 gaps.offer(self.stem_evidence(gap).chance, prefixes, gap, suffixes)
         return list(dict.fromkeys([*remembered, *known.best(), *gaps.best(), *([] if remembered else [whole])]))
@@ -378,7 +380,10 @@ class _Beam:
         self.floor = -math.inf
 
     def offer(self, stem_score: float, prefixes: list[Scored], stem: Morph, suffixes: list[Scored]) -> None:
-        self.floor = floor = max(self.floor, stem_score + prefixes[0][0] + suffixes[0][0] - MARGIN)
+        best = stem_score + prefixes[0][0] + suffixes[0][0]
+        if best < self.floor:
+            return
+        self.floor = floor = max(self.floor, best - MARGIN)
         for prefix_score, prefix_chain in prefixes:
             for suffix_score, suffix_chain in suffixes:
                 score = stem_score + prefix_score + suffix_score
@@ -387,5 +392,5 @@ class _Beam:
                 self._scored.append((score, prefix_chain, stem, suffix_chain))
 
     def best(self) -> list[Parse]:
-        kept = nlargest(self._width, self._scored, key=_score)
+        kept = sorted(self._scored, key=_score, reverse=True)[: self._width]
         return [Parse(prefixes, stem, suffixes) for score, prefixes, stem, suffixes in kept if score >= self.floor]

@@ -127,8 +127,10 @@ class Bilingual:
         places = [translation.roots[root] for root in gloss_words(gloss).roots if root in translation.roots]
         if places:
             return min(places)
-        together = self.together.get(gloss) or Counter()
-        shared = [word for word in translation.words if together.get(word, 0) >= _LEAST_TOGETHER]
+        together = self.together.get(gloss)
+        if not together:
+            return None
+        shared = [word for word in together.keys() & translation.distinct if together[word] >= _LEAST_TOGETHER]
         dice, word = max(((self.dice(gloss, word), word) for word in shared), default=(0.0, ""))
         return translation.words.index(word) if dice > _CLOSELY_ASSOCIATED else None
 
@@ -144,8 +146,11 @@ class Bilingual:
         if together := self.together.get(gloss):
             for word in together.keys() & translation.distinct:
                 if (count := together[word]) >= _LEAST_TOGETHER:
-                    predicted = max(predicted, count / (self.words[word] + 2))
-                    associated = max(associated, 2 * count / (self.words[word] + sentences + 2))
+                    total = self.words[word] + 2
+                    if count > predicted * total:
+                        predicted = count / total
+                    if 2 * count > associated * (total + sentences):
+                        associated = 2 * count / (total + sentences)
         root = not translation.roots.keys().isdisjoint(roots)
         return Support(
             len(words & translation.distinct) / len(words) if root else 0.0,
