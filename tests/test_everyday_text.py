@@ -52,6 +52,7 @@ def nouns(words, times=1):
         "Pedro mi tamaru. |su la tamaru. |ni ka.",
         "ბავშვი მოვიდა. |ის Google-ში მუშაობს. |ჩვენ წავედით.",
         "ka mi no. |Su la.",
+        "I don't. |It is Ann's. |See tab. 3. |Then stop.",
     ],
 )
 def test_sentence_ends_in_any_language(text):

@@ -70,7 +70,7 @@ def _marked(seen: Sequence[_Seen], tokens: Sequence[str], pronouns: set[str]) ->
     )
     if max(pairs.total(), len(tokens)) < _ENOUGH:
         return {}
-    plain = {pronoun for pronoun in pronouns if pronoun.isalpha() and len(pronoun) < _LONGEST_PRONOUN}
+    plain = {pronoun for pronoun in pronouns if pronoun.isalpha() and len(pronoun) <= _LONGEST_PRONOUN}
     if len(tokens) > pairs.total():
         return {piece: piece for piece in sorted({*tokens, *(f"-{pronoun}" for pronoun in plain)})}
     attested = {piece[1:] for piece, _ in pairs if piece[0] == "-"}

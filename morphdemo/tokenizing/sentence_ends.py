@@ -30,10 +30,11 @@ _ORDINAL = regex.compile(r"\d{1,3}|[IVX]{2,5}|(?:\d\d?[./–-]{1,2})+\d\d?")
 _DOTTED = regex.compile(r"(?:\p{L}{1,4}\.)+\p{L}{1,2}|(?:\p{L}{1,2}\.)+\p{L}{1,4}")
 _STOP_INSIDE = regex.compile(r"(?<![\p{L}\p{M}\d.])([\p{L}\p{M}\d.]*[\p{L}\p{M}\d])\.(?=[,;:]| [^\w ]?(\w))")
 _LAST_WORD = regex.compile(r"(?r)(?<![\p{L}\p{M}\d.])([\p{L}\p{M}\d.]*[\p{L}\p{M}\d])\.\W*$")
+_ELISION = regex.compile(r"^\p{L}+['’](?=\p{L}{3})")  # dell'art., but not don't.
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}]+")
 _REACH = 40  # letters either side of a stop
 _SHORT = 5  # letters of a word that may be an abbreviation which no list has
-_OPENING_WORDS = 250
+_OPENING_WORDS = 400
 # The features: each is followed by a folded word, but for the last.
 _ABBREVIATION, _NEVER_LAST, _OPENING, _ORDINALS = "stop abbreviates ", "stop never ends ", "stop opens ", "stop ordinal"
 
@@ -96,7 +97,7 @@ class SentenceEnds:
         return self._weights.get(hash_of(feature + fold(word)), 0)
 
     def _is_abbreviation(self, stop: _Break, lang: str | None) -> bool:
-        word = stop.word.replace("’", "'").rpartition("'")[2]
+        word = _ELISION.sub("", stop.word)
         if not word[-1:].isalpha():
             return False
         if learnt := self._weight(_ABBREVIATION, word):
@@ -118,7 +119,9 @@ class SentenceEnds:
         if self._is_abbreviation(stop, lang):
             is_title = word.istitle() and "." not in word
             return self._opens(stop) and not is_title and not self._weight(_NEVER_LAST, word)
-        if stop.following[0].isdigit() and word.isalpha() and not stop.beyond.isupper():  # `no. 3`, but not a verse
+        # `no. 3` goes on, but a number may also open a verse or an item of a list.
+        numbers_next = stop.beyond.isupper() and (not stop.initial or len(word) > 3)
+        if stop.following[0].isdigit() and word.isalpha() and not numbers_next:
             return not _listed(lang, word) and (len(word) > _SHORT or self._weight(_OPENING, word) > 0)
         return True
 
@@ -171,7 +174,7 @@ class _Counts:
         for word, count in self.inner_stop.items():
             if not word[-1].isdigit() and count > self.no_stop[word] and (count > 1 or len(word) <= _SHORT):
                 yield _ABBREVIATION + word, 1.0
-                if count >= 3 and not self.last[word]:
+                if count >= 3 + 20 * self.last[word]:
                     yield _NEVER_LAST + word, 1.0
         for word, count in self.no_stop.items():  # a list's `mar.` or `no.` is a plain word where the text so uses it
             is_word = len(word) <= 2 * _SHORT and word.isalpha() and count > 2 * self.inner_stop[word]
@@ -183,7 +186,7 @@ class _Counts:
         uses = self.later + Counter({word: 3 * count for word, count in self.first.items()})
         small = (word for word, _ in uses.most_common(3 * _OPENING_WORDS) if word.islower() and word.isalpha())
         return [
-            word for word in small if self.later[word] + self.first[word] / 3 > 4 * self.later[word.capitalize()] + 1
+            word for word in small if self.later[word] + self.first[word] / 2 > 4 * self.later[word.capitalize()] + 1
         ][:_OPENING_WORDS]
 
 
