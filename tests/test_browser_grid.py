@@ -221,6 +221,29 @@ def test_hints_are_gentle_and_true(grid):
     expect(message(page)).to_be_empty()
 
 
+def test_a_double_click_accepts_only_the_sentence_that_was_seen(grid):
+    page = grid("Ela durme. El canta. Eu vivo.", "Galician", relative="Portuguese")
+    page.get_by_role("button", name="Accept sentence").hover()
+    for click_count in (1, 2):
+        page.mouse.down(click_count=click_count)
+        page.mouse.up(click_count=click_count)
+        expect(page.locator("#grid .text")).to_have_text("El canta.")
+        settle(page)
+    expect(page.locator("#annotate .counter")).to_contain_text("1 of 3")
+
+
+def test_undo_names_a_form_that_was_typed_in_paradigms(grid):
+    page = grid("Ela durme.", "Undoish", relative="Portuguese")
+    pages.inflect(page, "cantar", "Project: Undoish")
+    pages.cell(page, "V;IND;PRS;1;SG").fill("cantu")
+    page.keyboard.press("Enter")
+    pages.tab(page, "Annotate")
+    settle(page)
+    word(page, 0).click()
+    page.keyboard.press("u")
+    expect(message(page)).to_contain_text(re.compile("Undone: .*cantu.*cantar"))
+
+
 def test_right_to_left_text(grid):
     page = grid("הילד קורא ספר", "Hebrew")
     assert word(page, 0).bounding_box()["x"] > word(page, 1).bounding_box()["x"]

@@ -146,6 +146,19 @@ def test_search_and_a_change_to_all_hits(page):
     expect(word(page, 2)).to_be_focused()
 
 
+def test_search_finds_contractions_and_decomposed_lemmas_and_marks_left_out_sentences(page):
+    rows = ["1-2 do _ _", "1 de de ADP", "2 o o DET", "3 león león NOUN"]
+    treebank = "".join("\t".join([*row.split(), *"______"]) + "\n" for row in rows)
+    pages.start_project(page, "Toyish", treebank)
+    press(page, "Leave out")
+    section(page, "Search")
+    for wanted, expected in (("do", "2 hits, 2 of them in left-out"), ("leo\u0301n", "1 hit, 1 of them in left-out")):
+        page.get_by_label("Search for").fill(wanted)
+        page.keyboard.press("Enter")
+        expect(page.locator("#search .summary")).to_contain_text(expected)
+    expect(page.locator("#search .hits")).to_contain_text("(left out)")
+
+
 def test_many_imported_sentences_are_counted_truly(page):
     pages.start_project(
         page, "Toyish", "1\tbala\tbala\tNOUN\t_\t_\t_\t_\t_\t_\n\n" * 120, tiers="Morphemes and glosses"

@@ -14,7 +14,7 @@ import { drawValues } from "./words.js";
  * @property {{name: string, words: number, agreement: number, kappa: number | null}[]} features
  * @property {Dispute[]} disputes
  * @property {(import("./search.js").Place & {person: string, theirs: string[]})[]} divisions
- * @property {{lemma: string, cell: string, opinions: Record<string, string[]>}[]} cells
+ * @property {{lemma: string, cell: string, name: string, opinions: Record<string, string[]>}[]} cells
  */
 
 const DISPUTES_SHOWN = 200;
@@ -50,8 +50,8 @@ export async function view(context) {
         choice(person, drawValues(values), { sentence: dispute.sentence, word: dispute.word, values }),
       ),
     ]);
-    const tables = cells.map(({ lemma, cell, opinions }) => [
-      [h("bdi.language", {}, lemma), ` ${cell}`],
+    const tables = cells.map(({ lemma, cell, name, opinions }) => [
+      [h("bdi.language", {}, lemma), `, ${name}`],
       Object.entries(opinions).map(([person, forms]) => choice(person, forms.join(", "), { lemma, cell, forms })),
     ]);
     const unsettled = [...words, ...tables].slice(0, DISPUTES_SHOWN);

@@ -18,7 +18,7 @@ import { play } from "./recording.js";
  * @property {string} [name] on its button
  * @property {string} [label] its key, as it is shown
  * @property {Flag} [flag] the mark that it sets and clears
- * @property {boolean} [once] a key that is held down does not repeat it
+ * @property {boolean} [once] a held key or a double click does not repeat it
  */
 
 /**
@@ -188,7 +188,8 @@ export function toolbar(grid, { sentence }) {
   const draw = (command, kind = "quiet") => {
     const { name, title, flag } = command;
     const pressed = flag && String(sentence.flags[flag]);
-    const attributes = { title, "aria-pressed": pressed, "data-key": name, onclick: () => grid.run(command) };
+    const onclick = (/** @type {MouseEvent} */ event) => (command.once && event.detail > 1) || grid.run(command);
+    const attributes = { title, "aria-pressed": pressed, "data-key": name, onclick };
     return h(`button.${kind}`, attributes, name, " ", h("kbd", { "aria-hidden": "true" }, keyOf(command)));
   };
   const { undo, redo, skip, flag, leaveOut, help, doubtful, acceptWord, acceptSentence } = COMMANDS;

@@ -27,6 +27,7 @@ export class Grid {
   /** Keys are dropped while a sentence loads: they would accept words that nobody has seen. */
   busy = false;
   #loads = 0;
+  #hasInventory = false;
   #inventory = new Inventory({});
   #letters = palette([]);
   /** @type {HTMLElement} */
@@ -59,13 +60,16 @@ export class Grid {
    * @param {string} [key]
    * @param {number} [place]
    */
-  async open(key, place) {
-    const { project } = this.context;
-    const inventory = post("inventory", { project }).then(({ features, letters }) => {
-      this.#inventory = new Inventory(features);
-      this.#letters = palette(letters);
-    });
-    await this.go({ key: key ?? this.finder.key }, key || !this.sheet ? place : this.place, inventory);
+  open(key, place) {
+    this.#hasInventory = false; // another view may have renamed a feature
+    return this.go({ key: key ?? this.finder.key }, key || !this.sheet ? place : this.place);
+  }
+
+  async #takeInventory() {
+    const { features, letters } = await post("inventory", { project: this.context.project });
+    this.#inventory = new Inventory(features);
+    this.#letters = palette(letters);
+    this.#hasInventory = true;
   }
 
   /** @param {KeyboardEvent} event */
@@ -224,16 +228,16 @@ export class Grid {
   /**
    * @param {import("./finder.js").Destination} destination
    * @param {number} [place] by default, the first word that is not finished
-   * @param {Promise<unknown>} [alongside] another request that the sentence must wait for
    */
-  async go(destination, place, alongside) {
+  async go(destination, place) {
     if (!saveDraft()) return;
     const load = ++this.#loads;
     const isWanted = () => load === this.#loads;
     this.busy = true;
     this.element.setAttribute("aria-busy", "true");
     try {
-      const [answer] = await Promise.all([this.finder.fetch(destination, isWanted), alongside]);
+      const answer = await this.finder.fetch(destination, isWanted);
+      if (!this.#hasInventory) await this.#takeInventory();
       if (!answer || !isWanted()) return;
       this.context.progress(answer.progress);
       if (answer.sentence) this.#show(answer.sentence, place);
