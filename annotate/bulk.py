@@ -71,13 +71,13 @@ def _is_hit(morpheme: Morpheme, by: By, text: str) -> bool:
 def _set_fields(values: Values, fields: dict[str, str], by: By, text: str) -> Values:
     """`gloss=` and `morpheme=` go to the morphemes that the search found, if it found any."""
     targets = by in (By.ANY, By.MORPHEME, By.GLOSS)
-    found = [targets and _is_hit(morpheme, by, text) for morpheme in values.morphemes]
-    if any(found):
+    is_hit = [targets and _is_hit(morpheme, by, text) for morpheme in values.morphemes]
+    if any(is_hit):
         values = replace(
             values,
             morphemes=tuple(
                 Morpheme(fields.get("morpheme", old.form), fields.get("gloss", old.gloss), old.boundary) if hit else old
-                for old, hit in zip(values.morphemes, found, strict=True)
+                for old, hit in zip(values.morphemes, is_hit, strict=True)
             ),
         )
     elif "gloss" in fields:

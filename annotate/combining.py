@@ -88,7 +88,7 @@ def combine(key: str, versions: Versions, settlements: Mapping[str, Settlement],
                     result.disputes.setdefault(word.key, []).append(tier)
                     values = opinions.get(viewer, NOTHING)
                 corrected = any(tier in their.corrected for their in theirs.values())
-                word.annotate(values, [tier], [tier] * corrected)
+                word.annotate(values, [tier], [tier] if corrected else [])
     return result
 
 

@@ -46,7 +46,7 @@ class Draft(Sentence):
     def opening(self) -> str:
         """Enough of the text to name the sentence by."""
         first, *rest = wrap(self.text, _OPENING_LETTERS) or [""]
-        return first + "…" * bool(rest)
+        return f"{first}…" if rest else first
 
     def copy(self) -> "Draft":
         return replace(self, rows=[replace(row) for row in self.rows], comments=list(self.comments))

@@ -17,6 +17,8 @@ from morphdemo.core import restructure
 from morphdemo.core.sentences import Sentence
 from morphdemo.core.spelling import compose
 
+_TAKEN_BACK = "One of the two sentences was left out. The joined one is in training and exports again."
+
 
 def _token_number(draft: Draft, word: int) -> int:
     for number, token in enumerate(wording.tokens_of(draft)):
@@ -151,4 +153,4 @@ def join(db: Store, author: str, edit: Join) -> str:
         taken_back |= first.left_out != second.left_out
         db.put(SENTENCE, edit.sentence, person, joined)
         db.put(SENTENCE, second_key, person, None)
-    return "One of the two sentences was left out. The joined one is in training and exports again." * taken_back
+    return _TAKEN_BACK if taken_back else ""

@@ -76,9 +76,9 @@ def _parse(stored: str) -> Draft:
     rows = [Word.of(Row(*line.split("\t"))) for line in lines if not line.startswith("#")]
     flags = record.get("flags", {})
     draft = Draft(rows, [line for line in lines if line.startswith("#")], _TEXT_ID)
-    draft.skipped, draft.flagged, draft.left_out = (
-        bool(flags.get(name)) for name in ("skipped", "flagged", "left_out")
-    )
+    draft.skipped = bool(flags.get("skipped"))
+    draft.flagged = bool(flags.get("flagged"))
+    draft.left_out = bool(flags.get("left_out"))
     if comment := flags.get("comment"):
         draft.set_comment(NOTE, f"{draft.note} {comment}".strip())
     for word in draft.words:
@@ -144,7 +144,8 @@ class _Converter:
             for at, word in enumerate(draft.words):
                 if word.own and (label := word.values.only(*LABEL)) in among:
                     holders[word.key].add(label)
-                    at_place += [word.key] * (at == place)
+                    if at == place:
+                        at_place.append(word.key)
         disputed = [word for word, labels in holders.items() if len(labels) == len(among)]
         return next((word for word in at_place if word in disputed), disputed[0] if len(disputed) == 1 else None)
 
