@@ -11,7 +11,7 @@ from threading import Lock
 from typing import Literal, NamedTuple
 
 from annotate import forms
-from annotate.store import EVERYONE, LEXEME, Conflict, Store
+from annotate.store import EVERYONE, LEXEME, SENTENCE, TEXT, Conflict, Store
 from annotate.tiers import Tier, Values
 from annotate.typed import one_line
 from morphdemo import limits
@@ -33,6 +33,7 @@ class Dictionary:
     def __init__(self, entries: Mapping[str, Lexeme]) -> None:
         self.entries = entries
         self.lexemes = tuple(entries.values())
+        self.last_lacking: dict[tuple[int, int], list[tuple[Lexeme, int]]] = {}  # by the state of the texts
 
     @cached_property
     def by_spelling(self) -> dict[str, list[Lexeme]]:
@@ -166,6 +167,15 @@ def _implied_by(values: Values, form: str) -> Iterator[Lexeme]:
 def lacking(db: Store) -> list[tuple[Lexeme, int]]:
     """The entries that reviewed words imply and no stored entry covers, with their uses, commonest first."""
     dictionary = of(db)
+    state = (db.stamp(SENTENCE), db.stamp(TEXT))
+    if (implied := dictionary.last_lacking.get(state)) is None:
+        implied = [(lexeme, uses) for lexeme, uses in _implied(db).most_common() if not dictionary.has(lexeme)]
+        dictionary.last_lacking = {state: implied}
+    return implied
+
+
+def _implied(db: Store) -> Counter[Lexeme]:
+    """A lemma's unglossed uses count for its commonest gloss."""
     counts: Counter[Lexeme] = Counter()
     for reading, uses in db.words.frequencies(None, [Tier.LEMMA, Tier.MORPHEMES]):
         for lexeme in _implied_by(reading.values.only(*reading.reviewed), reading.form):
@@ -173,7 +183,7 @@ def lacking(db: Store) -> list[tuple[Lexeme, int]]:
     glossed = {(lexeme.headword, lexeme.upos): lexeme for lexeme, _ in reversed(counts.most_common()) if lexeme.gloss}
     for lexeme in [lexeme for lexeme in counts if not lexeme.gloss and (lexeme.headword, lexeme.upos) in glossed]:
         counts[glossed[lexeme.headword, lexeme.upos]] += counts.pop(lexeme)
-    return [(lexeme, uses) for lexeme, uses in counts.most_common() if not dictionary.has(lexeme)]
+    return counts
 
 
 @dataclass(frozen=True)

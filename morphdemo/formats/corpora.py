@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import webencodings
 
@@ -125,6 +125,13 @@ def _format_of(source: Source) -> Format:
     raise UserError(f"{source.name} is plain text, with no tiers. The formats that have them are: {titles}.")
 
 
+class _Numbered(NamedTuple):
+    number: int
+    heading: Heading
+    record: Record
+    place: object
+
+
 class _Reader:
     """Turns an open file's records into sentences."""
 
@@ -139,10 +146,15 @@ class _Reader:
         except UserError as error:
             raise UserError(f"{self.document.where(place)}: {error}") from None
 
+    def numbered(self) -> Iterator[_Numbered]:
+        """The records that have words. The others are counted too."""
+        for number, (heading, record, place) in enumerate(self.document.records()):
+            if record.words:
+                yield _Numbered(number, heading, record, place)
+
     def texts(self, title: str, most: int | None) -> list[Text]:
         texts: dict[Heading, Text] = {}
-        worded = ((number, *found) for number, found in enumerate(self.document.records()) if found[1].words)
-        for number, heading, record, place in islice(worded, most):
+        for number, heading, record, place in islice(self.numbered(), most):
             if heading not in texts:
                 texts[heading] = Text(heading.title or title, [], heading.recording, heading.writing_system)
             texts[heading].sentences.append(self.sentence(number, record, place))
@@ -256,25 +268,25 @@ def write_back(source: Source, sentences: Sequence[Sentence], options: ReadOptio
     has_categories = any(tier.role == Role.MORPHEME_POS for tier in document.tiers)
     categories = revisions.usual_categories(record for _, record, _ in document.records()) if has_categories else {}
     reviser = revisions.Reviser(document.attaches_punctuation, document.translation_keys(), categories)
-    records = enumerate(document.records())
+    remaining = reader.numbered()
     changed = False
     for numbers, edited in revisions.stretches(sentences):
-        found = [(number, record, place) for number, (_, record, place) in _take(records, numbers) if record.words]
-        as_read = [reader.sentence(*item) for item in found]
-        if not found or as_read == edited:
+        stretch = list(_take(remaining, numbers))
+        as_read = [reader.sentence(item.number, item.record, item.place) for item in stretch]
+        if not stretch or as_read == edited:
             continue
-        old = [record for _, record, _ in found]
-        for (_, _, place), revision in zip(found, reviser.revisions(old, as_read, edited), strict=True):
+        records = [item.record for item in stretch]
+        for item, revision in zip(stretch, reviser.revisions(records, as_read, edited), strict=True):
             if revision.new != revision.old:
-                document.revise(place, revision)
+                document.revise(item.place, revision)
                 changed = True
     return document.to_bytes() if changed else source.data
 
 
-def _take(numbered: Iterator[tuple[int, Any]], wanted: Sequence[int]) -> Iterator[tuple[int, Any]]:
+def _take(remaining: Iterator[_Numbered], wanted: Sequence[int]) -> Iterator[_Numbered]:
     """Read on up to the last wanted number."""
-    for number, item in numbered:
-        if number in wanted:
-            yield number, item
-        if number >= wanted[-1]:
+    for item in remaining:
+        if item.number in wanted:
+            yield item
+        if item.number >= wanted[-1]:
             return

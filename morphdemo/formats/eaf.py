@@ -79,11 +79,11 @@ class EafTier:
         if annotation.tier is self.parent:
             return self.by_parent.get(annotation, [])
         if self.parent and annotation.tier in self.lineage():
-            return [found for above in self.parent.under(annotation) for found in self.by_parent.get(above, ())]
+            return [below for above in self.parent.under(annotation) for below in self.by_parent.get(above, ())]
         return self.under(annotation.parent) if annotation.parent else []
 
     def line(self, annotation: Annotation) -> str:
-        return " ".join(found.value for found in self.under(annotation) if found.value)
+        return " ".join(below.value for below in self.under(annotation) if below.value)
 
 
 def overlapping(parents: Sequence[Annotation], annotation: Annotation) -> Annotation | None:
@@ -269,14 +269,14 @@ class Eaf:
     def parent_on(self, tier: EafTier, annotation: Annotation) -> Annotation:
         """The annotation that one of this tier must hang from. Any that are missing in between are added, empty."""
         assert tier.parent
-        found = tier.parent.under(annotation)
-        return (found or self.set_children(tier.parent, self.parent_on(tier.parent, annotation), [""]))[0]
+        below = tier.parent.under(annotation)
+        return (below or self.set_children(tier.parent, self.parent_on(tier.parent, annotation), [""]))[0]
 
     def set_line(self, tier: EafTier, annotation: Annotation, value: str) -> None:
         """Give an annotation one value on a tier."""
-        if found := tier.under(annotation):
+        if below := tier.under(annotation):
             if value != tier.line(annotation):
-                for place, existing in enumerate(found):
+                for place, existing in enumerate(below):
                     existing.set("" if place else value)
         elif value:
             self.set_children(tier, self.parent_on(tier, annotation), [value])

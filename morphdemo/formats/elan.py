@@ -15,7 +15,7 @@ from morphdemo.core.sentences import NOTE, Tier
 from morphdemo.core.texts import Text
 from morphdemo.formats.eaf import ASSOCIATION, SUBDIVISION, Annotation, Eaf, EafTier
 from morphdemo.formats.elan_roles import Tree, guess_elan_roles, speakers_trees
-from morphdemo.formats.glossed import lines
+from morphdemo.formats.glossed import layout, lines
 from morphdemo.formats.glossed.alignment import Cell, spelling_likeness
 from morphdemo.formats.glossed.morphs import MARKS, edges
 from morphdemo.formats.glossed.records import (
@@ -103,8 +103,8 @@ class Speech:
             if role in MORPHEME_ROLES and not by_morph:
                 column[role] = tuple(annotation.value for annotation in choices[0])
                 continue
-            column[role] = tuple(found[0].value if found else "" for found in choices)
-            if role in lines.TIERS and any(len(found) > 1 for found in choices):
+            column[role] = tuple(options[0].value if options else "" for options in choices)
+            if role in lines.TIERS and any(len(options) > 1 for options in choices):
                 undecided.add(lines.TIERS[role])
         return column, undecided
 
@@ -168,9 +168,9 @@ class Speech:
 
     def _revise_lines(self, sentence: Annotation, revision: Revision) -> None:
         has_words = Role.WORDS in self.tiers or Role.TEXT in self.tiers
-        style = lines.Style(bool(lines.is_spread([self.value(Role.MORPHEMES, sentence)])), has_words=has_words)
-        columns = lines.revised_columns(self._grid(sentence), revision.pairs(), style)
-        for role, line in lines.lay_out(columns, ALIGNED_ROLES, style).items():
+        style = layout.Style(bool(layout.is_spread([self.value(Role.MORPHEMES, sentence)])), has_words=has_words)
+        columns = layout.revised_columns(self._grid(sentence), revision.pairs(), style)
+        for role, line in layout.lay_out(columns, ALIGNED_ROLES, style).items():
             if role != Role.WORDS or role in self.tiers:
                 self._put(Role(role), sentence, line)
 
@@ -202,9 +202,9 @@ class Speech:
         morph_tier = self._morph_tier()
         if has_forms and Role.MORPHEMES not in self.tiers:  # glosses that hang from whole words get a line beside them
             self.tiers[Role.MORPHEMES] = self._add_tier(Role.MORPHEMES, self._words, ASSOCIATION)
-        style = lines.Style(bool(morph_tier), separator="\t", filler="", has_words=Role.WORDS in self.tiers)
+        style = layout.Style(bool(morph_tier), separator="\t", filler="", has_words=Role.WORDS in self.tiers)
         was, undecided = self._column(annotation) if old else ({}, set())
-        column = lines.column_of(word, style, old and old._replace(guessed=old.guessed - undecided), was)
+        column = layout.column_of(word, style, old and old._replace(guessed=old.guessed - undecided), was)
         changed = [role for role in ALIGNED_ROLES if column.get(role, ()) != was.get(role, ())]
         if morph_tier and (set(changed) & set(MORPHEME_ROLES) or undecided - word.guessed):
             self._revise_morphs(annotation, morph_tier, column)
@@ -252,7 +252,10 @@ class Elan(Document[Utterance]):
         self._eaf = Eaf(source)
         tiers = list(self._eaf.tiers.values())
         has_lone_roots = any(not root.children for root in self._eaf.roots) and len(self._eaf.roots) > 1
-        examples = {tier.name: next((found.value for found in tier.annotations if found.value), "") for tier in tiers}
+        examples = {
+            tier.name: next((annotation.value for annotation in tier.annotations if annotation.value), "")
+            for tier in tiers
+        }
         trees = speakers_trees(self._eaf, options.roles)
         roles = guess_elan_roles(trees, options.roles)
         if has_lone_roots:  # where they hang depends on their roles, and must not on whether those were guessed

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cache
 
 from morphdemo.formats.eaf import ASSOCIATION, Annotation, Eaf, EafTier, overlapping
+from morphdemo.formats.glossed.line_roles import guess_roles
 from morphdemo.formats.glossed.records import Role
 from morphdemo.formats.glossed.roles import (
     SAMPLE_RECORDS,
     Lines,
     Sample,
     first_with,
-    guess_roles,
     has_categories,
     is_identifier,
     named_role,

@@ -169,15 +169,15 @@ class Flextext(Document[Element]):
 
     def _word(self, element: Element) -> Word:
         items = _items(element)
-        found = {role: self._item(items, role) for role in _WORD_ITEMS}
-        guessed = {tier for role, tier in _GUESSABLE.items() if _is_guess(found[role])}
-        gloss, pos, lemma, tag = map(text_of, found.values())
+        by_role = {role: self._item(items, role) for role in _WORD_ITEMS}
+        guessed = {tier for role, tier in _GUESSABLE.items() if _is_guess(by_role[role])}
+        gloss, pos, lemma, tag = map(text_of, by_role.values())
         morphs: tuple[Morph, ...] = ()
         if (analysis := next(element.iterchildren("morphemes"), None)) is not None:
             morphs = tuple(map(self._morph, analysis.iterchildren("morph")))
             guessed |= self._guessed(analysis)
         form = text_of(self._item(items, Role.WORDS))
-        pos = "" if _is_guess(found[Role.POS]) else pos
+        pos = "" if _is_guess(by_role[Role.POS]) else pos
         return Word(form, *_join_morphs(morphs, False), gloss, pos, lemma, tag, frozenset(guessed))
 
     def _guessed(self, analysis: Element) -> set[Tier]:

@@ -10,7 +10,8 @@ from morphdemo.core.sentences import NOTE
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats import editable_tables, spreadsheets
-from morphdemo.formats.glossed import lines
+from morphdemo.formats.glossed import layout, lines
+from morphdemo.formats.glossed.line_roles import guess_roles
 from morphdemo.formats.glossed.records import (
     ALIGNED_ROLES,
     Document,
@@ -29,7 +30,6 @@ from morphdemo.formats.glossed.roles import (
     Lines,
     aligned_tiers,
     first_with,
-    guess_roles,
     named_role,
     times_of,
 )
@@ -40,7 +40,7 @@ _TITLE_ROWS = 10  # that may stand above the heading
 _LIST_SEPARATORS = ("\\t", "\t")  # CLDF's metadata names one; datasets in the wild have both
 _UNGLOSSED = "…"
 _LANGUAGE = "Language_ID"
-_CLDF_COLUMNS = {
+_CLDF_COLUMNS: dict[str, str] = {
     Role.TEXT: "Primary_Text",
     Role.MORPHEMES: "Analyzed_Word",
     Role.GLOSSES: "Gloss",
@@ -90,16 +90,18 @@ class Table:
             {name: self._spaced(row.field(at)) for name, at in self.columns.items()}
             for row in self.rows[:SAMPLE_RECORDS]
         ]
-        given = {name: role for role, name in _CLDF_COLUMNS.items() if self.is_cldf and role not in chosen.values()}
+        given = {
+            name: Role(role) for role, name in _CLDF_COLUMNS.items() if self.is_cldf and role not in chosen.values()
+        }
         if _LANGUAGE in self.columns and len({self.cell(row, _LANGUAGE) for row in self.rows}) > 1:
             given[_LANGUAGE] = Role.TITLE  # each language becomes a text, which can be removed
         self.roles = guess_roles(list(self.columns), sample, given | dict(chosen))
         self.aligned = aligned_tiers(self.roles)
         self.prose = prose_keys(self.roles)
         self.tiers = Lines(sample).tiers(self.roles)
-        spread = lines.is_spread(record.get(first_with(self.roles, Role.MORPHEMES) or "", "") for record in sample)
-        filler = _UNGLOSSED if self.is_cldf else lines.Style.filler
-        self.style = lines.Style(bool(spread), None, self.separator, filler, Role.WORDS in self.aligned.values())
+        spread = layout.is_spread(record.get(first_with(self.roles, Role.MORPHEMES) or "", "") for record in sample)
+        filler = _UNGLOSSED if self.is_cldf else layout.Style.filler
+        self.style = layout.Style(bool(spread), None, self.separator, filler, Role.WORDS in self.aligned.values())
 
     def _has_spaced_glosses(self) -> bool:
         return any(" " in self.cell(row, _CLDF_COLUMNS[Role.GLOSSES]) for row in self.rows[:SAMPLE_RECORDS])
@@ -169,8 +171,8 @@ class Sheet(Document[tuple[Table, Row]]):
     def revise(self, place: tuple[Table, Row], revision: Revision) -> None:
         table, row = place
         if revision.new.words != revision.old.words:
-            columns = lines.revised_columns(table.grid(row), revision.pairs(), table.style)
-            for role, line in lines.lay_out(columns, ALIGNED_ROLES, table.style).items():
+            columns = layout.revised_columns(table.grid(row), revision.pairs(), table.style)
+            for role, line in layout.lay_out(columns, ALIGNED_ROLES, table.style).items():
                 name = tier_for(role, table.aligned)
                 if role != Role.WORDS:
                     self._put(table, row, name, Role(role), line)
@@ -201,14 +203,14 @@ def _holds_sentences(table: Table, chosen: Mapping[str, Role]) -> bool:
     return bool(explained) and sum(" " in text for text in texts) > len(texts) / 2
 
 
-def _new_rows(texts: Sequence[Text], style: lines.Style) -> Iterator[tuple[Text, dict[str, str]]]:
+def _new_rows(texts: Sequence[Text], style: layout.Style) -> Iterator[tuple[Text, dict[str, str]]]:
     for text in texts:
         for sentence in text.sentences:
             record = to_record(sentence)
-            columns = [lines.column_of(word, style) for word in record.words]
+            columns = [layout.column_of(word, style) for word in record.words]
             cells = {Role.TITLE.value: text.title, Role.REFERENCE: record.reference, Role.SPEAKER: record.speaker}
             cells |= zip((Role.BEGIN, Role.END), (f"{time / 1000:.3f}" for time in record.times or ()), strict=False)
-            laid_out = lines.lay_out(columns, ALIGNED_ROLES, style)
+            laid_out = layout.lay_out(columns, ALIGNED_ROLES, style)
             cells[Role.TEXT] = laid_out.pop(Role.WORDS).replace(style.separator, " ")
             cells |= laid_out
             numbers = count(1)
@@ -234,7 +236,7 @@ def _used_columns(rows: Sequence[Mapping[str, str]], always: Sequence[str]) -> l
 
 
 def _write_sheet(texts: Sequence[Text], suffix: str) -> bytes:
-    rows = [cells for _, cells in _new_rows(texts, lines.Style())]
+    rows = [cells for _, cells in _new_rows(texts, layout.Style())]
     names = _used_columns(rows, [Role.TEXT, Role.MORPHEMES, Role.GLOSSES, Role.TRANSLATION])
     return editable_tables.new_file(suffix, names, ([row.get(name, "") for name in names] for row in rows))
 
@@ -250,12 +252,12 @@ def write_xlsx(texts: Sequence[Text]) -> bytes:
 def write_cldf(texts: Sequence[Text]) -> bytes:
     """A CLDF ExampleTable. It is for programs, so a cell that begins with `=` or `-` is left as it is."""
     rows = []
-    for number, (text, cells) in enumerate(_new_rows(texts, lines.Style(separator="\t", filler=_UNGLOSSED)), 1):
+    for number, (text, cells) in enumerate(_new_rows(texts, layout.Style(separator="\t", filler=_UNGLOSSED)), 1):
         rows.append({"ID": str(number), _LANGUAGE: text.writing_system or "und", **cells})
     required = ["ID", _LANGUAGE, Role.TEXT, Role.MORPHEMES, Role.GLOSSES, Role.TRANSLATION]
     names = list(dict.fromkeys([*required, *_used_columns(rows, required)]))
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow(_CLDF_COLUMNS.get(name, name) for name in names)  # type: ignore[call-overload]
+    writer.writerow(_CLDF_COLUMNS.get(name, name) for name in names)
     writer.writerows([row.get(name, "") for name in names] for row in rows)
     return file.getvalue().encode()

@@ -7,17 +7,17 @@ r"""Interlinear text with backslash markers: Toolbox's and Shoebox's, and the gl
 \ft Cats.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from morphdemo.core.sentences import NOTE
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats.backslash import MARKER, Field, MarkedText
-from morphdemo.formats.glossed import lines
+from morphdemo.formats.glossed import layout, lines
 from morphdemo.formats.glossed.alignment import MEASURES, by_columns, byte_width
+from morphdemo.formats.glossed.line_roles import guess_roles
 from morphdemo.formats.glossed.records import (
     ALIGNED_ROLES,
     Document,
@@ -32,8 +32,9 @@ from morphdemo.formats.glossed.records import (
     prose_keys,
     tier_for,
 )
-from morphdemo.formats.glossed.roles import SAMPLE_RECORDS, Lines, aligned_tiers, first_with, guess_roles, times_of
+from morphdemo.formats.glossed.roles import SAMPLE_RECORDS, Lines, aligned_tiers, first_with, times_of
 from morphdemo.formats.glossed.sentences import to_record
+from morphdemo.formats.toolbox_records import Block, Bundle, Grouper
 
 # Markers for tiers that a file lacks. By Toolbox's custom, a program's own begin with z.
 _MARKERS = {
@@ -53,22 +54,6 @@ _SHORT_MARKERS = {Role.MORPHEMES: "m", Role.GLOSSES: "g", Role.MORPHEME_POS: "p"
 _OWN_ROLES = {"wgloss": Role.WORD_GLOSS, "wpos": Role.POS}
 _HEADER = "\\_sh v3.0  400  Text"
 _WRAP_LETTERS = 70  # of words on one line of a new file
-
-
-@dataclass
-class Bundle:
-    """One set of aligned lines. A long sentence wraps into several."""
-
-    fields: dict[str, Field] = field(default_factory=dict)  # by marker, with the tiers that are not read
-    grid: lines.Grid = field(init=False)
-
-
-@dataclass
-class Block:
-    """The fields of one record."""
-
-    bundles: list[Bundle] = field(default_factory=list)
-    others: list[Field] = field(default_factory=list)
 
 
 class Toolbox(Document[Block]):
@@ -105,69 +90,22 @@ class Toolbox(Document[Block]):
             passage[marked.marker] = self._file.readable(marked, needed=False)
         yield passage
 
-    def _style_of(self, sample: Sequence[dict[str, str]], padded: bool) -> lines.Style:
+    def _style_of(self, sample: Sequence[dict[str, str]], padded: bool) -> layout.Style:
         markers = list(self._aligned)[:3]
         has_words = Role.WORDS in self._aligned.values()
         bundles = [[passage.get(marker, "") for marker in markers] for passage in sample]
         if any("\t" in line for bundle in bundles for line in bundle[1:]):
-            return lines.Style(separator="\t", has_words=has_words)
+            return layout.Style(separator="\t", has_words=has_words)
         pairs = [(bundle[0], bundle[-1]) for bundle in bundles if len(bundle) > 1 and bundle[-1]]
         scores = {measure: sum(bool(by_columns(*pair, [measure])) for pair in pairs) for measure in MEASURES}
         if pairs:
             padded = sum("  " in "".join(bundle) for bundle in bundles) > len(pairs) / 2 or padded
-        spread = lines.is_spread(passage.get(first_with(self._roles, Role.MORPHEMES) or "", "") for passage in sample)
+        spread = layout.is_spread(passage.get(first_with(self._roles, Role.MORPHEMES) or "", "") for passage in sample)
         measure = max(MEASURES, key=scores.__getitem__) if padded else None
-        return lines.Style(padded if spread is None else spread, measure, has_words=has_words)
-
-    def _blocks(self) -> Iterator[tuple[Heading, Block]]:
-        heading = Heading()
-        block = Block()
-        named = translated = after_blank = False
-        uses_blank_lines = any(marked.ends_block for marked in islice(self._file.fields(), SAMPLE_RECORDS))
-        in_bundle = has_records = False
-        # A record begins as the first one does, which may be with its speaker or its translation.
-        unbound = (Role.IGNORE, Role.TITLE, Role.NOTE)
-        opener = next((marker for marker, role in self._roles.items() if role not in unbound), None)
-        opener = None if Role.REFERENCE in self._roles.values() else opener
-        for marked in self._file.fields():
-            role = self._roles.get(marked.marker, Role.IGNORE)
-            aligned = marked.marker in self._aligned
-            repeated = aligned and bool(block.bundles) and marked.marker in block.bundles[-1].fields
-            if role == Role.REFERENCE:  # it may also follow its sentence
-                ends = named or after_blank or translated and not uses_blank_lines
-            elif marked.marker == opener and not aligned:
-                ends = True
-            elif role == Role.TEXT and not aligned:
-                ends = bool(block.bundles) and (translated or after_blank and not named)
-            else:
-                wraps = not translated and (named or uses_blank_lines and not after_blank)
-                ends = role == Role.TITLE or repeated and not wraps
-            if ends and (block.bundles or named):
-                yield heading, block
-                block = Block()
-                named = translated = repeated = False
-                has_records = True
-            if role == Role.TITLE:
-                if has_records or not heading.title:
-                    heading = Heading(heading.number + 1, one_line(self._file.readable(marked, needed=False)))
-                block = Block()
-                has_records = False
-            elif aligned:
-                if repeated or not block.bundles:
-                    block.bundles.append(Bundle())
-                block.bundles[-1].fields[marked.marker] = marked
-            elif role == Role.IGNORE and in_bundle and not after_blank:
-                block.bundles[-1].fields.setdefault(marked.marker, marked)
-            elif role != Role.IGNORE and (named or block.bundles or role != Role.NOTE):
-                block.others.append(marked)
-            in_bundle = aligned or in_bundle and role == Role.IGNORE and not after_blank
-            named |= role == Role.REFERENCE
-            translated |= role == Role.TRANSLATION and bool(block.bundles)
-            after_blank = marked.ends_block
-        yield heading, block
+        return layout.Style(padded if spread is None else spread, measure, has_words=has_words)
 
     def records(self) -> Iterator[tuple[Heading, Record, Block]]:
-        for heading, block in self._blocks():
+        for heading, block in Grouper(self._file, self._roles, self._aligned).blocks():
             record = Record([])
             for bundle in block.bundles:
                 fields = ((role, bundle.fields.get(marker)) for marker, role in self._aligned.items())
@@ -218,17 +156,19 @@ class Toolbox(Document[Block]):
             place.bundles.append(Bundle())
             place.bundles[0].grid = lines.align({})
             revision = revision._replace(origins=[None] * len(revision.origins))
-        pairs = list(revision.pairs())
-        first = 0
+        pairs = deque(revision.pairs())
+        start = 0
         for bundle in place.bundles:
             old = list(filter(None, bundle.grid.words()))
-            count = next((at for at, pair in enumerate(pairs) if (pair[0] or 0) >= first + len(old) > 0), len(pairs))
-            within = [(None if origin is None else origin - first, *words) for origin, *words in pairs[:count]]
-            if old != [word for _, _, word in pairs[:count]]:
-                columns = lines.revised_columns(self._with_carried(bundle), within, self._style)  # type: ignore[arg-type]
+            end = start + len(old)
+            within = []  # an added word stays with the one before it
+            while pairs and (pairs[0][0] is None or pairs[0][0] < end):
+                origin, before, word = pairs.popleft()
+                within.append((None if origin is None else origin - start, before, word))
+            if old != [word for _, _, word in within]:
+                columns = layout.revised_columns(self._with_carried(bundle), within, self._style)
                 self._revise_bundle(bundle, columns, place)
-            del pairs[:count]
-            first += len(old)
+            start = end
         self._revise_prose(place, revision)
 
     def _with_carried(self, bundle: Bundle) -> lines.Grid:
@@ -248,7 +188,7 @@ class Toolbox(Document[Block]):
     def _revise_bundle(self, bundle: Bundle, columns: Sequence[lines.Column], block: Block) -> None:
         roles = [role for role in ALIGNED_ROLES if self._style.has_words or role != Role.WORDS]
         carried = sorted({name for column in columns for name in column if name.startswith("\\")})
-        laid_out = lines.lay_out(columns, [*roles, *carried], self._style)
+        laid_out = layout.lay_out(columns, [*roles, *carried], self._style)
         previous = next(iter(bundle.fields.values()), None) or block.others[-1]
         for name, line in laid_out.items():
             marker = name[1:] if name in carried else self._marker(Role(name))
@@ -297,7 +237,7 @@ def _wrapped(words: Iterable[Word]) -> Iterator[list[Word]]:
 
 
 def _record_lines(record: Record, name: str) -> Iterator[tuple[str, str]]:
-    style = lines.Style(spread=True, measure=byte_width)
+    style = layout.Style(spread=True, measure=byte_width)
     yield "ref", record.reference or name
     if record.times:
         yield "ELANBegin", f"{record.times[0] / 1000:.3f}"
@@ -306,7 +246,7 @@ def _record_lines(record: Record, name: str) -> Iterator[tuple[str, str]]:
     if record.transcription.replace(" ", "") != "".join(word.form for word in record.words).replace(" ", ""):
         yield "ot", record.transcription
     for words in _wrapped(record.words):
-        laid_out = lines.lay_out([lines.column_of(word, style) for word in words], ALIGNED_ROLES, style)
+        laid_out = layout.lay_out([layout.column_of(word, style) for word in words], ALIGNED_ROLES, style)
         yield from ((_MARKERS[Role(role)], line) for role, line in laid_out.items())
         yield "", ""
     for place, (key, value) in enumerate(record.prose.items()):

@@ -1,4 +1,4 @@
-"""Guessing what each tier holds, from its name and from how its lines compare with the others'."""
+"""Evidence of what a tier holds: its name, and how its lines compare with the others'."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from morphdemo.formats.glossed.records import ALIGNED_ROLES, FileTier, Role, one
 
 SAMPLE_RECORDS = 200
 Sample = Sequence[Mapping[str, str]]  # some records, each with its lines by tier name
-_AGREES = 0.6  # the share of records in which two tiers must have as many items
+AGREES = 0.6  # the share of records in which two tiers must have as many items
 _RESEMBLES = 0.62  # unrelated lines in one alphabet reach about 0.4
 _ENOUGH_PAIRS = 10
 _EXAMPLE_LETTERS = 80
@@ -35,10 +35,6 @@ _NAMES = {
     Role.WORDS: r"words?|wd|tokens?",
     Role.TEXT: r"text[eo]?|txt?|текст|transcri\w*|trs|utterance|sentence|phrase|orth\w*|vernacular|^t$",
 }
-_KNOWN_BY_NAME = (
-    *(Role.GUESSES, Role.TAG, Role.LEMMA, Role.WORD_GLOSS, Role.MORPHEME_POS),
-    *(Role.BEGIN, Role.END, Role.NOTE, Role.SPEAKER, Role.REFERENCE),
-)
 _PATTERNS = {role: re.compile(rf"\b(?:{pattern})\b") for role, pattern in _NAMES.items()}
 
 
@@ -129,7 +125,7 @@ class Lines:
         return not self.is_segmented(name) and any(self.is_segmented(o) and self.resemble(name, o) for o in others)
 
     def cut_alike(self, first: str, second: str) -> bool:
-        return self.agreement(first, second, morpheme_count) >= _AGREES
+        return self.agreement(first, second, morpheme_count) >= AGREES
 
     def tiers(self, roles: Mapping[str, Role]) -> list[FileTier]:
         return [FileTier(name, role, "".join(self.values(name)[:1])[:_EXAMPLE_LETTERS]) for name, role in roles.items()]
@@ -137,89 +133,6 @@ class Lines:
 
 def first_with(roles: Mapping[str, Role], role: Role) -> str | None:
     return next((name for name in roles if roles[name] == role), None)
-
-
-def guess_roles(names: Sequence[str], sample: Sample, chosen: Mapping[str, Role]) -> dict[str, Role]:
-    """A role for each of a file's lines or columns, around those that the user has `chosen`.
-
-    >>> sample = [{"a": "los gatos", "b": "los gato-s", "c": "the cat-PL", "d": "Here are the cats."}]
-    >>> [role.value for role in guess_roles("abcd", sample, {}).values()]
-    ['text', 'morphemes', 'glosses', 'translation']
-    """
-    lines = Lines(sample)
-    roles = {name: chosen[name] for name in names if name in chosen}
-    hints = {name: named_role(name) for name in names}
-
-    def assign(role: Role, candidates: Iterable[str]) -> str | None:
-        if not first_with(roles, role) and (name := next((name for name in candidates if name not in roles), None)):
-            roles[name] = role
-        return first_with(roles, role)
-
-    def named(*wanted: Role) -> list[str]:
-        """The filled tiers first, and among them those with the very name of a role."""
-        matches = (name for name in names if hints[name] in wanted)
-        return sorted(matches, key=lambda name: (not lines.values(name), name not in wanted))
-
-    for role in _KNOWN_BY_NAME:
-        assign(role, named(role))
-    roles |= {name: Role.TITLE for name in named(Role.TITLE) if name not in roles}
-    unnamed = [name for name in names if not hints[name] and lines.values(name)]
-    assign(Role.REFERENCE, (name for name in unnamed if is_identifier(lines.values(name))))
-    unnamed = [name for name in unnamed if lines.is_language(name)]
-    morphemes = assign(Role.MORPHEMES, named(Role.MORPHEMES))
-    texts = [name for name in named(Role.TEXT, Role.WORDS) if lines.is_language(name) or not lines.values(name)]
-    if len(texts) > 1 and (under := morphemes or next(iter(named(Role.GLOSSES)), None)):
-        assign(Role.WORDS, sorted(texts, key=lambda name: lines.agreement(name, under, word_count))[::-1])
-    alike = [name for name in unnamed if not morphemes or lines.resemble(name, morphemes)]
-    alike.sort(key=lambda name: not lines.has_segmented_copy(name, unnamed))
-    text = first_with(roles, Role.WORDS)
-    text = assign(Role.TEXT, texts if text else [*texts, *alike]) if not text or len(texts) > 1 else text
-    text = first_with(roles, Role.WORDS) or text
-    if text:
-        copies = [name for name in unnamed if name not in roles and lines.resemble(name, text)]
-        morphemes = assign(Role.MORPHEMES, filter(lines.is_segmented, copies))
-        unnamed = [name for name in unnamed if name not in copies]
-    if upper := morphemes or text:
-        _assign_analyses(lines, upper, [*named(Role.GLOSSES, Role.POS), *unnamed], hints, roles)
-        glosses = first_with(roles, Role.GLOSSES)
-        if not morphemes and upper not in chosen and glosses and lines.is_segmented(upper):
-            roles[upper] = Role.MORPHEMES if lines.cut_alike(upper, glosses) else roles[upper]
-    roles |= {name: Role.TRANSLATION for name in named(Role.TRANSLATION) if name not in roles}
-    assign(Role.TRANSLATION, (name for name in [*unnamed, *named(Role.GLOSSES)] if lines.is_prose(name)))
-    return {name: roles.get(name, Role.IGNORE) for name in names}
-
-
-def _assign_analyses(
-    lines: Lines, upper: str, candidates: Sequence[str], hints: Mapping[str, Role | None], roles: dict[str, Role]
-) -> None:
-    """Find the glosses and parts of speech: the lines that have an item for each morpheme or each word above."""
-    segmented = lines.is_segmented(upper)
-    for name in candidates:
-        if name in roles:
-            continue
-        by_morpheme = lines.agreement(upper, name, morpheme_count)
-        by_word = lines.agreement(upper, name, word_count)
-        if hints[name]:
-            disagrees = lines.values(name) and lines.values(upper) and max(by_morpheme, by_word) < _AGREES / 2
-            if disagrees and not lines.is_segmented(name):  # a translation, then
-                continue
-        elif max(by_morpheme, by_word) < _AGREES or lines.is_sparse(name, upper) or _reads_as_sentences(lines, name):
-            continue
-        whole_words = segmented and by_word > by_morpheme + 0.2 and not lines.is_segmented(name)
-        if hints[name] == Role.POS or not hints[name] and has_categories(lines.values(name)):
-            role = Role.MORPHEME_POS if segmented and not whole_words else Role.POS
-        elif whole_words and not hints[name]:  # as likely the text in another script
-            continue
-        else:
-            role = Role.WORD_GLOSS if whole_words and roles.get(upper) == Role.MORPHEMES else Role.GLOSSES
-        if not first_with(roles, role):
-            roles[name] = role
-
-
-def _reads_as_sentences(lines: Lines, name: str) -> bool:
-    """A short translation may by chance have as many words as its sentence."""
-    ends = share(value[0].isupper() and bool(re.search(r"[a-z][.!?]\W*$", value)) for value in lines.values(name))
-    return ends > 0.5 and not lines.is_segmented(name)
 
 
 def aligned_tiers(roles: Mapping[str, Role]) -> dict[str, Role]:
