@@ -88,7 +88,7 @@ def _task_state(project: Project, settings: Settings, library: Library, task: st
     pretrained = engines.pretrained(settings, library, task)
     verdict = ""
     if own.version:
-        serving = own.version.name
+        serving = own.version.name + (", and in Annotate your corrections since" if own.draft else "")
         verdict = verdicts.verdict(task, own.version.config[task], _curve(settings, settings.in_use[task], task))
     elif own.draft:
         serving = "a quick model of your latest corrections"
@@ -97,6 +97,8 @@ def _task_state(project: Project, settings: Settings, library: Library, task: st
     problem = ""
     if own.version_lost:
         problem = f"Version {settings.in_use[task]} is damaged or gone. Fine-tune again, or use another version."
+    elif own.draft_lost:
+        problem = "The model of your latest corrections is damaged or gone. It is trained again as you annotate."
     fallback = pretrained.description if pretrained and own.version else ""
     return TaskState(task, feed.purpose, supply, feed.advice, serving, verdict, problem, fallback)
 
@@ -168,7 +170,8 @@ def details(project: Project, number: int) -> list[PartDetails]:
     for name, about in versions.version(project, number).config.items():
         task = TASKS[name]
         tables = []
-        if estimate := verdicts.telling_estimate(about):
+        estimate = verdicts.telling_estimate(about)
+        if estimate and not estimate.prompted:  # the tables compare it with the baseline
             read = TypeAdapter(task.scores_type).validate_python
             tables = task.details(read(estimate.before), read(estimate.after))
         verdict = verdicts.verdict(name, about, _curve(settings, number, name))

@@ -20,6 +20,7 @@ from morphdemo.models.checkpoint import MODEL_FILES, Model, saved_stamp
 from morphdemo.models.config import About, Estimate
 
 DID_WORSE = "it did worse than the model in use, on examples that neither had seen"
+_UNPROVEN = "there are too few sentences yet, besides those accepted from the model in use, to show it better"
 _DRAFT = "draft-"
 _DRAFT_NAME = "the project's latest corrections"
 _NUMBER = "[1-9][0-9]{0,8}"
@@ -183,4 +184,6 @@ def worse_than(new: About, old: About | None) -> str | None:
         if shared := estimate.items.keys() & old.estimate.items.keys():
             now = _accuracy_on(estimate, shared)
             before = _accuracy_on(old.estimate, shared)
-    return DID_WORSE if now < before else None
+    if now >= before:
+        return None
+    return _UNPROVEN if estimate.prompted and not old else DID_WORSE

@@ -1,6 +1,7 @@
 """The folder in which a job trains. Its lock tells a living job, perhaps another server's, from one that was killed."""
 
 import shutil
+import threading
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,6 +11,7 @@ from annotate.versions import models_folder
 
 _ASKED_FOR = ".training-"
 _REFRESH = ".refreshing-"
+_probing = threading.Lock()  # or one request would take another's trying a lock for a living job
 
 
 def _lock(folder: Path) -> FileLock:
@@ -25,7 +27,7 @@ def _abandoned(project: Project, prefix: str) -> list[Path]:
     folders = []
     for folder in models_folder(project).glob(f"{prefix}*/"):
         try:
-            with _lock(folder):
+            with _probing, _lock(folder):
                 folders += [folder] if folder.is_dir() else []  # else its job has just ended
         except Timeout:
             continue

@@ -193,6 +193,7 @@ def test_versions_are_compared_on_what_both_held_out():
     old = about({"a": [9, 10], "b": [1, 10]})
     assert versions.worse_than(about({"a": [8, 10], "c": [10, 10]}), old)
     assert versions.worse_than(about({"a": [10, 10]}), old) is None
+    assert "besides those accepted" in versions.worse_than(about({"a": [3, 5]}, 0.6, before=1, prompted=1), None)
 
 
 MANY = {str(number): [16, 20] for number in range(20)}

@@ -1,6 +1,7 @@
 """The Fine-tune tab: its actions, and the charts between the two views that static/finetune/ draws."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -160,10 +161,4 @@ def finetune_tab(site: Site) -> None:
         curve = gr.Plot(show_label=False, visible=False, elem_id="curve-chart")
         loss = gr.Plot(show_label=False, visible=False, elem_id="loss-chart")
     view("finetune/versions", name="versions")
-    on(
-        [training.plot],
-        lambda visitor, shown: _plots(site, visitor, shown),
-        outputs=[curve, loss],
-        with_event=True,
-        trigger_mode="always_last",
-    )
+    on(training.plot, partial(_plots, site), [curve, loss])
