@@ -14,6 +14,7 @@ from annotate.project import Workspace
 from morphdemo.core.morphemes import parse_morphemes
 
 TRAINING_MS = 150_000
+PLOTLY_MS = 90_000  # the first chart loads several megabytes of script
 GLOSSES = {"ა": "SG", "ები": "PL", "უფ": "PRS"}
 
 
@@ -75,7 +76,7 @@ def test_a_glosser_is_scored_beside_plain_lookup(shared_app, visit):
     expect(page.get_by_label("Train the tagger")).to_be_disabled()
     press(page, "Fine-tune")
     expect(card(page, "glosser").locator(".verdict")).to_contain_text("where plain lookup gets", timeout=TRAINING_MS)
-    expect(page.locator("#curve-chart")).to_contain_text("glosser (sentences)")
+    expect(page.locator("#curve-chart")).to_contain_text("glosser (sentences)", timeout=PLOTLY_MS)
     expect(page.locator("#training-results")).to_contain_text("Glosser of version 1")
 
 
@@ -93,7 +94,7 @@ def test_versions_are_rolled_back_downloaded_and_deleted(shared_app, visit):
     expect(card(page, "tagger")).to_contain_text("In use: version 2")
     expect(card(page, "tagger").locator(".verdict")).to_contain_text("It gets about")
     expect(page.locator('[data-version="3"]')).to_contain_text("version 3 is damaged")
-    expect(page.locator("#curve-chart")).to_contain_text("Version 2’s learning curve")
+    expect(page.locator("#curve-chart")).to_contain_text("Version 2’s learning curve", timeout=PLOTLY_MS)
 
     press(page, "Use the tagger of version 1")
     expect(card(page, "tagger")).to_contain_text("In use: version 1")
