@@ -138,9 +138,6 @@ def test_collecting_forms_in_a_language_with_no_relative(shared_app, visit):
     expect(page.locator("#table")).to_contain_text("Ask a speaker next: dative, plural")
     saved(page)
 
-    page = visit(shared_app)
-    pages.tab(page, "Paradigms")
-    pages.choose(page, "paradigm-language", title)
     page.get_by_label("Lemma", exact=True).fill("Besuro")
     click(page, "Inflect")
     expect(cell(page, "N;DAT;SG")).to_have_value("besuros, besurot")
