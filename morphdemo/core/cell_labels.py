@@ -53,7 +53,7 @@ _BY_LANGUAGE = {
     "sme": "LGSPEC other:second form",
     "sw": ",".join(
         [
-            "LGSPEC10 tense:consecutive",
+            "LGSPEC10 tense:consecutive, PST;PRF tense:perfect",
             *(f"?V;LGSPEC{n} class:{name} class" for n, name in enumerate(_SWAHILI_CLASSES, 1)),
             *(f"LGSPEC{n} class:{name} class" for n, name in enumerate(_SWAHILI_NOMINAL_CLASSES, 1)),
         ]
