@@ -21,6 +21,7 @@ from morphdemo.formats.files import read_lines
 from morphdemo.formats.sources import INFLECTION, TAGGING
 
 _LANGUAGES = ("es", "fi", "pl")
+_LINE_MB = 50
 _SENTENCE = "Mi hermana sueña con el mar todas las noches."
 
 
@@ -54,33 +55,38 @@ def _unlabelled(run: Run, lang: str) -> list[Sentence]:
     return list(sentences.values())
 
 
-def _tag_file(source: Path, out: Path, lang: str) -> None:
-    tagged = morphdemo.tag_file(source, lang, confidences=False)
+def _tag_file(source: Path, out: Path, lang: str, confidences: bool = False, jsonl: bool = False) -> None:
+    tagged = morphdemo.tag_file(source, lang, confidences=confidences)
     with out.open("w", encoding="utf-8") as file:
-        file.writelines(conllu.format_sentence(one.sentence) for one in tagged)
+        file.writelines(item.to_json_line() if jsonl else conllu.format_sentence(item.sentence) for item in tagged)
 
 
 def _race(run: Run, lang: str, folder: Path) -> list[object]:
     """File in to file out with the model loaded, one thread each, in turn; the best of three."""
-    sentences, source, out = _unlabelled(run, lang), folder / "in.conllu", folder / "out.conllu"
+    sentences = _unlabelled(run, lang)
+    words = sum(len(sentence.words) for sentence in sentences)
+    source = folder / "in.conllu"
+    out = folder / "out.conllu"
     source.write_text(conllu.format_all(sentences), encoding="utf-8")
-    model, words = _peer(run, lang), sum(len(sentence.words) for sentence in sentences)
+    model = _peer(run, lang)
     pipeline = udpipe.Pipeline(model, "conllu", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
 
     def theirs() -> None:
         out.write_text(pipeline.process(source.read_text(encoding="utf-8")), encoding="utf-8")
 
     morphdemo.tag("a", lang)
-    rounds = [(_seconds(theirs), _seconds(partial(_tag_file, source, out, lang))) for _ in range(3)]
-    peer, own = map(min, zip(*rounds, strict=True))
-    return [
-        lang,
-        f"{words:,}",
-        f"{words / peer:,.0f}",
-        f"{words / own:,.0f}",
-        f"{peer / own:.2f}",
-        f"{rounds[0][0] / rounds[0][1]:.2f}",
-    ]
+    ours = partial(_tag_file, source, out, lang)
+    jobs = (theirs, ours, partial(ours, confidences=True), partial(ours, confidences=True, jsonl=True))
+    rounds = [[_seconds(job) for job in jobs] for _ in range(3)]
+    peer, plain, with_confidences, as_json = map(min, zip(*rounds, strict=True))
+    ratios = (peer / plain, rounds[0][0] / rounds[0][1], with_confidences / plain, as_json / plain)
+    return [lang, f"{words:,}", f"{words / peer:,.0f}", f"{words / plain:,.0f}", *(f"{ratio:.2f}" for ratio in ratios)]
+
+
+def _one_line(run: Run, folder: Path) -> list[list[object]]:
+    text = " ".join(sentence.text for sentence in _unlabelled(run, "es")) + " "
+    (folder / "line.txt").write_text(text * -(-_LINE_MB * 10**6 // len(text)), encoding="utf-8")
+    return [[f"tag {_LINE_MB} MB on one line", _command("tag", folder / "line.txt", "--lang", "es")]]
 
 
 def _command(*arguments: object) -> str:
@@ -153,15 +159,18 @@ def _features(run: Run, folder: Path) -> list[list[object]]:
 
 
 def main() -> None:
-    run = start(__doc__, "speed", ("udpipe", "features", "page"))
+    run = start(__doc__, "speed", ("udpipe", "features", "line", "page"))
     with tempfile.TemporaryDirectory() as folder:
         torch.set_num_threads(1)
         gc.set_threshold(1_000_000)  # as the command line does
         if "udpipe" in run.parts:
             heading = ["", "words", "UDPipe words/s", "morphdemo words/s", "ratio", "ratio in the first round"]
+            heading += ["time with confidences ×", "and as jsonl ×"]
             show("Tags and lemmas, one thread each", heading, [_race(run, lang, Path(folder)) for lang in _LANGUAGES])
         if "features" in run.parts:
             show("The API and the command line", ["through", "job", "time, peak memory"], _features(run, Path(folder)))
+        if "line" in run.parts:
+            show("A long line", ["job", "time, peak memory"], _one_line(run, Path(folder)))
         if "page" in run.parts:
             show("The page, from the click or key to the paint", ["job", "median"], page_rows(run, Path(folder)))
 
