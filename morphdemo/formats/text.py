@@ -25,7 +25,8 @@ _INVISIBLE = regex.compile(f"[{INVISIBLE}]")
 _SOFT_HYPHEN = "\u00ad"
 _BLOCK_LINES = 200
 _BLOCK_LETTERS = 100_000
-_NARROWEST, _WIDEST = 30, 135  # of wrapped text, in letters
+_NARROWEST = 30  # of wrapped text, in letters
+_WIDEST = 135  # of wrapped text, in letters
 _FULL = 0.85  # of that width: a line that had no room for the next word
 
 

@@ -111,8 +111,8 @@ class Tagged:
         for row in self.sentence.rows:
             number = int(row.id) if row.id.isdigit() else 0
             if number > covered or "-" in row.id:  # a written token
-                found = text.find(row.form, at)
-                start, end = (found, at := found + len(row.form)) if found >= 0 else (None, None)
+                place = text.find(row.form, at)
+                start, end = (place, at := place + len(row.form)) if place >= 0 else (None, None)
             if number:
                 word = {"id": number, "form": row.form, "start": start, "end": end}
                 analysis = next(analyses, None)

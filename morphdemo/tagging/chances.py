@@ -69,8 +69,8 @@ class Marginals:
         self.by_name = np.array([[self.column_ids[pair] for pair in row] for row in rows])
         self.has = torch.zeros(len(tags), len(self.columns)).scatter_(1, torch.from_numpy(self.by_name), 1.0)
         # [tags, most values]: the columns of each tag's own values, in its own order, then -1.
-        self.own = np.full((len(tags), max(map(len, values))), -1)
-        for row, its in zip(self.own, values, strict=True):
+        self.by_place = np.full((len(tags), max(map(len, values))), -1)
+        for row, its in zip(self.by_place, values, strict=True):
             row[: len(its)] = [self.column_ids[pair] for pair in its.items()]
 
 
@@ -93,9 +93,9 @@ class Chances:
 
     @cached_property
     def _chosen(self) -> tuple[list[int], list[float]]:
-        own = self.marginals.own[self.best]
-        words, places = np.nonzero(own >= 0)
-        return _bounds(words, len(own)), _rounded(self._of_columns[words, own[words, places]])
+        columns = self.marginals.by_place[self.best]
+        words, places = np.nonzero(columns >= 0)
+        return _bounds(words, len(columns)), _rounded(self._of_columns[words, columns[words, places]])
 
     @cached_property
     def _runners_up(self) -> tuple[list[int], list[tuple[int, float]]]:

@@ -30,7 +30,9 @@ T = TypeVar("T")
 Forms = Sequence[Sequence[str]]  # sentences of words
 Given = Sequence[Tag | None] | None  # for each running word, values that its tag must have
 # Many words at once share more word types; few at once stay in the processor's cache.
-BATCH_WORDS, _BLOCK_WORDS, _BLOCK_TYPES = 80_000, 4_000, 512
+BATCH_WORDS = 160_000 // fast_dtype().itemsize  # the same memory in either precision
+_BLOCK_WORDS = 4_000
+_BLOCK_TYPES = 512
 
 
 def batches(items: Iterable[T], sizes: Iterable[int], limit: int) -> Iterator[list[T]]:
@@ -209,7 +211,7 @@ class Tagger:
         scheme = self.schemes[lang]
         marginals = self.head(lang).marginals
         flat: list[Analysis] = []
-        for batch in batches(sentences, map(len, sentences), 2 * BATCH_WORDS):
+        for batch in batches(sentences, map(len, sentences), BATCH_WORDS):
             reading = self.read(batch, lang)
             scores = self.scores(reading, lang, given and given[len(flat) :][: len(reading.types)])
             blocks = [Chances(marginals, block, scheme.temperature) for block in scores]

@@ -39,7 +39,8 @@ def _labels(line: _Line, features: Sequence[str]) -> list[object]:
     """The tag's confidence, then each label with its own."""
     row = line.row
     values = row.tag.values if row.tag else parse_feats(row.feats)
-    tag, lemma, *others = [round(chance, _DIGITS) for chance in line.chances] or ["", ""]
+    rounded: list[object] = [round(chance, _DIGITS) for chance in line.chances]
+    tag, lemma, *others = rounded or ["", ""]
     chances = dict(zip(values, others, strict=False))
     pairs = ((values.get(name, ""), chances.get(name, "")) for name in (POS, *features))
     return [tag, _shown(row.lemma), lemma, *chain.from_iterable(pairs)]

@@ -101,8 +101,10 @@ def _solid_examples(sentences: Sequence[Sentence]) -> list[_Seen]:
 
 
 def find_clitics(sentences: Sequence[Sentence]) -> Clitics:
-    pronouns, solid = _personal_pronouns(sentences), _solid_examples(sentences)
-    seen, tokens = list(_in_multiword_tokens(sentences)), list(_as_tokens(sentences))
+    pronouns = _personal_pronouns(sentences)
+    solid = _solid_examples(sentences)
+    seen = list(_in_multiword_tokens(sentences))
+    tokens = list(_as_tokens(sentences))
     stressed = any(s.host != word_key(s.verb.form) == without_marks(s.host, STRESS) for s in solid)
     marked = _marked(seen, tokens, pronouns)
     own_tokens = bool(marked) and all(piece == word for piece, word in marked.items())

@@ -62,12 +62,14 @@ class Clitics:
         return [Attachment(word[:cut], tuple(self.solid[word[cut:]])) for cut in cuts]
 
     def marked_option(self, attachment: Attachment) -> Option:
-        host, tail = attachment.host, "".join(attachment.pieces)
+        host = attachment.host
+        tail = "".join(attachment.pieces)
         features = (f"={host}{tail}", f"={host}", tail, f"{tail} {min(len(host), 3)}")
         return Option(4.0, hashed(f"marked {feature}" for feature in features))
 
     def solid_option(self, attachment: Attachment, opens_clause: bool) -> Option:
-        tail, verb = "".join(attachment.pieces), self.verb(attachment.host)
+        tail = "".join(attachment.pieces)
+        verb = self.verb(attachment.host)
         kind = f"{verb != attachment.host}{is_vowel(verb[-1])}{len(attachment.pieces)}"
         features = (
             *[f"={attachment.host}{tail}"] * 3,  # so that `aprile` takes the blame itself, and `aprilo` still splits

@@ -18,7 +18,8 @@ from morphdemo.tokenizing.perceptron import NOTHING, Decision
 from morphdemo.tokenizing.sentence_ends import learn_sentence_ends
 from morphdemo.tokenizing.tokenizer import END, Tokenizer, has_quotation, locate, opens_clause, runs_of
 
-_POOLED_ROUNDS, _OWN_ROUNDS = 3, 6
+_POOLED_ROUNDS = 3
+_OWN_ROUNDS = 6
 _SENTENCES_TO_COMPARE = 200
 _USUAL = 0.02  # the share of words from which a mark is part of a project's spelling
 
@@ -29,7 +30,9 @@ def _gap_decisions(tokenizer: Tokenizer, sentence: Sentence) -> Iterator[Decisio
     if None in spans:
         return
     ends = {span[1] for span in spans if span}
-    runs, quoted, clitics = runs_of(text), has_quotation(text), tokenizer.clitics
+    runs = runs_of(text)
+    quoted = has_quotation(text)
+    clitics = tokenizer.clitics
     for i, (run, span) in enumerate(zip(runs, locate(text, runs), strict=True), 1):
         if span is None or run.isalpha() and "ʼ" not in run:
             continue
@@ -43,13 +46,17 @@ def _gap_decisions(tokenizer: Tokenizer, sentence: Sentence) -> Iterator[Decisio
 
 
 def _word_decisions(tokenizer: Tokenizer, sentence: Sentence) -> Iterator[Decision]:
-    pairs, plain, clitics = list(sentence.tokens()), tokenizer.orthography.plain, tokenizer.clitics
+    pairs = list(sentence.tokens())
+    plain = tokenizer.orthography.plain
+    clitics = tokenizer.clitics
     neighbours = ["", *(token.form for token, _ in pairs), ""]
     for i, (token, words) in enumerate(pairs):
         if not tokenizer.may_split(token.form):
             continue
-        key, gold = fold(plain(token.form)), [fold(plain(word.form)) for word in words]
-        before, after = word_key(neighbours[i]), word_key(neighbours[i + 2])
+        key = fold(plain(token.form))
+        gold = [fold(plain(word.form)) for word in words]
+        before = word_key(neighbours[i])
+        after = word_key(neighbours[i + 2])
         if rules := tokenizer.splitter.matching(key):
             outcomes = [[key], *(rule.apply(key) for rule in rules)]
             if gold in outcomes or gold in _clitic_readings(clitics, key):
@@ -85,7 +92,8 @@ def _rules(sentences: Sequence[Sentence], orthography: Orthography, clitics: Cli
     for sentence in sentences:
         for token, words in sentence.tokens() if len(sentence.rows) > len(sentence.words) else ():
             if len(words) > 1:
-                key, gold = fold(orthography.plain(token.form)), [fold(orthography.plain(word.form)) for word in words]
+                key = fold(orthography.plain(token.form))
+                gold = [fold(orthography.plain(word.form)) for word in words]
                 if _is_typo(token, words):
                     typos[key, tuple(gold)] += 1
                 elif gold not in _clitic_readings(clitics, key):

@@ -67,7 +67,7 @@ class Splitter:
 
     def matching(self, token: str) -> list[Rule]:
         """The rules that fit a folded token."""
-        found = [
+        partial = [
             rule
             for n in self._reach
             for rule in (*self._by_suffix.get(token[-n:], ()), *self._by_prefix.get(token[:n], ()))
@@ -75,15 +75,17 @@ class Splitter:
             and token.startswith(rule.prefix)
             and (not rule.unstress or without_marks(host, _STRESS) != host)
         ]
-        return self._whole.get(token, []) + found
+        return self._whole.get(token, []) + partial
 
 
 def option(rule: Rule, token: str, before: str, after: str) -> Option:
-    key, name = fold(token), " ".join(rule.words)
+    key = fold(token)
+    name = " ".join(rule.words)
     if rule.whole:
         context = (f"<{before}", f">{after}", f"<{before[-2:]}~", f">{after[-2:]}~", f"^{token[0].isupper()}", "")
         return Option(2.0, hashed(f"{key}={name}{feature}" for feature in context))
-    host, kind = rule.host(key), f"{bool(rule.prefix)}{'-' in rule.suffix}{rule.unstress}"
+    host = rule.host(key)
+    kind = f"{bool(rule.prefix)}{'-' in rule.suffix}{rule.unstress}"
     shared = [
         *(f"~{host[-n:]}" for n in (1, 2, 3, 4)),
         f"{host[:2]}~",
@@ -92,8 +94,8 @@ def option(rule: Rule, token: str, before: str, after: str) -> Option:
         f"#{min(len(host), 5)}",
     ]
     shared.append(f"^{token[0].isupper() and bool(before)}")
-    own = ("", f"={key}", f"~{host[-1:]}", f"~{host[-2:]}", f"{host[:1]}~", f"{host[:2]}~")
+    particular = ("", f"={key}", f"~{host[-1:]}", f"~{host[-2:]}", f"{host[:1]}~", f"{host[:2]}~")
     stacked = rule.unstress and len(rule.words) > 2
     return Option(
-        8.0 if stacked else -1.0, hashed([*(kind + f for f in shared), *(rule.suffix + name + f for f in own)])
+        8.0 if stacked else -1.0, hashed([*(kind + f for f in shared), *(rule.suffix + name + f for f in particular)])
     )

@@ -11,7 +11,9 @@ from morphdemo.core.sentences import Sentence
 from morphdemo.core.spelling import INVISIBLE, compose, decompose, is_vowel, without_marks
 
 APOSTROPHES = "'’ʼʻ‘´`"
-LATIN, CYRILLIC, GREEK = "Latin", "Cyrillic", "Greek"
+LATIN = "Latin"
+CYRILLIC = "Cyrillic"
+GREEK = "Greek"
 # Letters that only a keyboard tells apart: each string's Latin letters, then the same shapes in the other script.
 _TWINS = {
     CYRILLIC: ("aceijopsxyABCEHIJKMOPSTX", "асеіјорѕхуАВСЕНІЈКМОРЅТХ"),

@@ -31,7 +31,10 @@ _MARK = regex.compile(r"\p{Mn}")
 _ENOUGH_WORDS = 500  # to conclude anything from what a text lacks
 _ENOUGH_USES = 20  # of a letter, to call it the usual one
 _STRAY = 0.02  # of the usual letter's uses
-_HARDLY_EVER, _NOW_AND_THEN, _IN_DICTIONARIES = 0.001, 0.05, 0.01  # shares of words that have a mark
+# Shares of words that have a mark.
+_HARDLY_EVER = 0.001
+_NOW_AND_THEN = 0.05
+_IN_DICTIONARIES = 0.01
 _ENOUGH_PAIRS = 3
 _CAPITALS_AS_LETTERS = 0.1  # the share of words with a capital inside them
 

@@ -37,7 +37,10 @@ def choose(weights: Weights, options: Sequence[Option]) -> int:
 
 
 def learn(start: Weights, rounds: Iterable[Sequence[Decision]]) -> Weights:
-    weights, late, rng, clock = defaultdict(float, start), defaultdict[int, float](float), random.Random(0), 1
+    weights = defaultdict(float, start)
+    late = defaultdict[int, float](float)
+    rng = random.Random(0)
+    clock = 1
     for decisions in rounds:
         for options, right in rng.sample(decisions, len(decisions)):
             scores = _scores(weights, options)

@@ -35,8 +35,11 @@ _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}]+")
 _REACH = 40  # letters either side of a stop
 _SHORT = 5  # letters of a word that may be an abbreviation which no list has
 _OPENING_WORDS = 400
-# The features: each is followed by a folded word, but for the last.
-_ABBREVIATION, _NEVER_LAST, _OPENING, _ORDINALS = "stop abbreviates ", "stop never ends ", "stop opens ", "stop ordinal"
+# The features: each is followed by a folded word, but for the ordinals.
+_ABBREVIATION = "stop abbreviates "
+_NEVER_LAST = "stop never ends "
+_OPENING = "stop opens "
+_ORDINALS = "stop ordinal"
 
 
 class _Break(NamedTuple):
@@ -83,7 +86,8 @@ def _breaks(paragraph: str) -> Iterator[_Break]:
     for match in _BREAK.finditer(paragraph):
         if after := _NEXT_WORD.search(paragraph[match.end() : match.end() + _REACH]):
             *_, previous, word = ["", *paragraph[max(0, match.start() - _REACH) : match.start()].split(" ")]
-            sign, quoted = match["sign"], bool(match["closing"])
+            sign = match["sign"]
+            quoted = bool(match["closing"])
             yield _Break(match.end(), word.lstrip(_OPENERS), previous, sign, quoted, after[1], bool(after[2]), after[3])
 
 
