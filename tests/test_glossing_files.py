@@ -87,8 +87,8 @@ def test_a_glossed_file_is_scored_and_left_as_it_is(story_model, model, tmp_path
 
 def test_only_blanks_are_filled(model, tmp_path):
     dog = STEMS["dog"]
-    miscs = ["MSeg=x-y|MGloss=my-OWN", f"MSeg={dog}=ge", "_", "_"]
-    rows = zip([dog + "na", dog + "ge", dog + "na", "."], miscs, strict=True)
+    miscs = ["MSeg=x-y|MGloss=my-OWN", f"MSeg={dog}=ge", "_", "_", f"MSeg={dog}-ge|MGloss=hound-"]
+    rows = zip([dog + "na", dog + "ge", dog + "na", ".", dog + "ge"], miscs, strict=True)
     text = "".join(f"{n}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n" for n, (form, misc) in enumerate(rows, 1))
     glossed = morphdemo.gloss_file(write(tmp_path / "a.conllu", text), model)
     (sentence,) = corpora.read(corpora.Source("a.conllu", glossed.to_bytes())).sentences
@@ -97,9 +97,10 @@ def test_only_blanks_are_filled(model, tmp_path):
         ("dog=ACC", {Tier.GLOSSES}),
         ("dog-LOC", {Tier.MORPHEMES, Tier.GLOSSES}),
         ("", set()),
+        ("hound-", set()),
     ]
     words = glossed.sentences[0].to_json()["words"]
-    assert [word["suggested"] for word in words] == [False, True, True, False]
+    assert [word["suggested"] for word in words] == [False, True, True, False, False]
     assert words[2]["morphemes"][0].keys() == {"form", "gloss", "boundary", "confidence", "runners_up", "unknown"}
 
 

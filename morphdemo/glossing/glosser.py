@@ -32,7 +32,7 @@ from morphdemo.glossing.translations import Bilingual, Translation
 RUNNERS_UP = 4
 SUREST_GUESS = 0.75  # no word of a translation is surer to be the gloss that the linguist would choose
 _BATCH_WORDS = 2_000
-_MOST_WORDS_KEPT = 30_000  # different words whose parses are kept between sentences
+_MOST_WORDS_KEPT = 20_000  # different words whose parses are kept between sentences
 
 
 def rank_words(questions: Questions, chances: Floats) -> list[Ranked]:

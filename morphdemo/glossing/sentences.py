@@ -68,14 +68,20 @@ def _word_json(row: Row, word: GlossedWord | None) -> Json:
 
 
 def _fill(row: Row, given: Sequence[Morpheme], word: GlossedWord | None, mark: bool) -> GlossedWord | None:
+    if not word:
+        return None
     is_cut = any(morpheme.form for morpheme in given)
-    if not word or is_cut and all(morpheme.gloss for morpheme in given):
+    # A word's glosses share one mark, so a guess among a person's glosses would make theirs guesses too.
+    keeps_glosses = mark and any(morpheme.gloss for morpheme in given) and Tier.GLOSSES not in row.guessed
+    if is_cut and (keeps_glosses or all(morpheme.gloss for morpheme in given)):
         return None
     filled = word.analysis
+    if keeps_glosses:
+        filled = [new._replace(gloss=old.gloss) for old, new in zip(given, filled, strict=True)]
     row.set_morphemes(filled)
     if mark:
         tiers = set() if is_cut else {Tier.MORPHEMES}
-        if sum(bool(morpheme.gloss) for morpheme in filled) > sum(bool(morpheme.gloss) for morpheme in given):
+        if not keeps_glosses and any(morpheme.gloss for morpheme in filled):
             tiers.add(Tier.GLOSSES)
         row.set_guessed(row.guessed | tiers)
     return word
