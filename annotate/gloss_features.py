@@ -11,12 +11,13 @@ from annotate.live_glosser import LiveGlosser
 from annotate.shorthand import Shorthand
 from annotate.store import EVERYONE, Store
 from annotate.store.kinds import GLOSS_LABEL
-from annotate.tiers import Tier, Values
+from annotate.tiers import LABEL, Values
 from annotate.typed import checked_values, one_line
 from morphdemo import limits
 from morphdemo.core.categories import guess_upos
-from morphdemo.core.cells import Entry
+from morphdemo.core.cells import Entry, by_dimension, make_cell
 from morphdemo.core.gloss_labels import NO_MEANING, Analysis, GlossTable, is_role, likely_upos, usual_meaning
+from morphdemo.core.mapping import UD_VALUES
 from morphdemo.core.morphemes import Morpheme, gloss_line, morpheme_line
 from morphdemo.core.sentences import Row, Sentence
 from morphdemo.core.spelling import word_key
@@ -171,20 +172,29 @@ def set_meaning(desk: Desk, label: str, typed: str | None) -> None:
         db.put(GLOSS_LABEL, label, EVERYONE, None if meaning == usual_meaning(label) != NO_MEANING else meaning)
 
 
+def _in_cells(rows: list[Row], aspect: str, defined: Sequence[str]) -> Iterator[Entry]:
+    """A treebank's aspect belongs to the lemma, and names no cell. A glossed one tells two forms apart."""
+    fitting = [cell for cell in defined if not aspect or aspect in by_dimension(cell).get("aspect", {aspect})]
+    for entry in entries_from_words([Sentence(rows)], fitting):
+        is_new = aspect and entry.cell not in defined
+        yield entry._replace(cell=make_cell(f"{entry.cell};{aspect}")) if is_new else entry
+
+
 def implied_forms(desk: Desk) -> list[Entry]:
     """The paradigm forms that reviewed glosses give, for the cells that have none yet.
 
     A word with a clitic, or with a label that has no meaning in the table, is left out: its form is not its cell's.
     """
-    rows = []
+    by_aspect: dict[str, list[Row]] = defaultdict(list)
     with live_glosser.current(desk.project, desk.library) as live:
         deriver = Deriver(desk, live)
         for form, reviewed, parse, times in live.learnt.values():
             if parse and (derived := deriver.derive(parse)).whole:
-                values = derived.values.taking(reviewed, [Tier.TAG] if Tier.TAG in reviewed.filled else [])
-                rows += [Row("1", form, values.lemma, values.tag.upos, feats=values.tag.feats)] * times
+                values = derived.values.taking(reviewed, [tier for tier in reviewed.filled if tier in LABEL])
+                aspect = UD_VALUES["Aspect"].get(values.tag.features.get("Aspect", ""), "")
+                by_aspect[aspect] += [Row("1", form, values.lemma, values.tag.upos, feats=values.tag.feats)] * times
     with desk.project.reading() as db:
-        collected = forms.collected(db)
+        taken = {(entry.lemma, entry.cell) for entry in forms.collected(db)}
         cells = forms.defined_cells(db)
-    taken = {(entry.lemma, entry.cell) for entry in collected}
-    return [entry for entry in entries_from_words([Sentence(rows)], cells) if (entry.lemma, entry.cell) not in taken]
+    entries = [entry for aspect, rows in by_aspect.items() for entry in _in_cells(rows, aspect, cells)]
+    return [entry for entry in entries if (entry.lemma, entry.cell) not in taken]

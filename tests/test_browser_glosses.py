@@ -22,7 +22,7 @@ def test_a_gap_is_filled_and_the_labels_become_features_and_forms(shared_app, vi
     page.keyboard.press("Enter")
     expect(features).to_have_value("Case=Erg")
     expect(features).to_be_focused()
-    expect(page.locator("#gloss-table tr", has_text="zuvizage")).to_contain_text("N;ERG")
+    expect(page.locator("#gloss-table tr", has_text="zuvizage")).to_contain_text("ergative")
     features.fill("zzz")
     page.keyboard.press("Tab")
     expect(page.locator("#gloss-table .problem", has_text="Not saved")).to_be_visible()

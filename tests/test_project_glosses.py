@@ -169,3 +169,9 @@ def test_glosses_give_forms_only_where_every_label_is_accounted_for(glossed):
         forms.add(db, "ana", entries)
     gloss_features.set_meaning(desk, "FRUS", "dative")
     assert gloss_features.implied_forms(desk) == [Entry("tiko", "tikofa", "N;DAT")]
+
+
+def test_forms_that_differ_only_in_aspect_fill_different_cells(workspace):
+    project = start(workspace, "\\t Tolan tolax.\n\\m tola-n tola-x\n\\g sing-PFV.PST sing-IPFV.PST\n")
+    entries = gloss_features.implied_forms(desk_of(project))
+    assert {entry.form: entry.cell for entry in entries} == {"tolan": "V;PST;PFV", "tolax": "V;PST;IPFV"}

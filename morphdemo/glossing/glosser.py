@@ -26,7 +26,7 @@ from morphdemo.glossing.guessing import Gap, Guesser, Guesses, as_written
 from morphdemo.glossing.lexicon import Lexicon, Parse
 from morphdemo.glossing.ranker import Floats, Ranker
 from morphdemo.glossing.records import Alternative, GlossedMorpheme, GlossedWord, Reading, Utterance
-from morphdemo.glossing.spelling import spoken, written
+from morphdemo.glossing.spelling import Written, spoken, written
 from morphdemo.glossing.translations import Bilingual, Translation
 
 RUNNERS_UP = 4
@@ -136,22 +136,17 @@ class Glosser:
     def _gloss_batch(self, utterances: Sequence[Utterance]) -> list[list[GlossedWord | None]]:
         self._catch_up()
         sentences = [spoken(utterance.words) for utterance in utterances]
-        asked = [
-            Asked(
-                list(words.values()),
-                [
-                    self._given(word.key, utterance.analyses[place]) if utterance.analyses else ()
-                    for place, word in words.items()
-                ],
-                Translation(utterance.translation),
-            )
-            for utterance, words in zip(utterances, sentences, strict=True)
-        ]
+        asked = list(map(self._asked, utterances, sentences))
         answers = iter(self._answers(asked) if any(sentences) else ())
         return [
             [next(answers) if place in words else None for place in range(len(utterance.words))]
             for utterance, words in zip(utterances, sentences, strict=True)
         ]
+
+    def _asked(self, utterance: Utterance, words: dict[int, Written]) -> Asked:
+        analyses = utterance.analyses
+        given = [self._given(word.key, analyses[place]) if analyses else () for place, word in words.items()]
+        return Asked(list(words.values()), given, Translation(utterance.translation))
 
     def _given(self, word: str, morphemes: Sequence[Morpheme]) -> tuple[Morpheme, ...]:
         """What is there of a word's analysis. Glosses with no morphemes are matched with its letters."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance.Indel import normalized_similarity
 
-from morphdemo.glossing.features import Questions, hashed
+from morphdemo.glossing.cues import hashed
+from morphdemo.glossing.features import Questions
 from morphdemo.glossing.lexicon import Lexicon, Parse
 from morphdemo.glossing.ranker import Choices, Cues, table_places
 from morphdemo.glossing.spelling import in_ascii, skeleton, unaccented

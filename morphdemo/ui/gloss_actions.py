@@ -8,7 +8,7 @@ from annotate.desk import Desk
 from annotate.gloss_features import LabelLine
 from annotate.tiers import Tier
 from annotate.typed import one_line
-from morphdemo.core.cells import Entry
+from morphdemo.core.cell_labels import describe
 from morphdemo.glossing.completion import Completion
 from morphdemo.ui.access import Visitor
 from morphdemo.ui.actions import action
@@ -41,15 +41,14 @@ class GlossTableView:
     tiers: tuple[Tier, ...]
     forms: int  # that the glosses give and the paradigm tables lack
     lemmas: int
-    examples: list[Entry]
+    examples: list[tuple[str, str, str]]  # a lemma, a form, and its cell in words
 
 
 def _view(desk: Desk) -> GlossTableView:
     entries = gloss_features.implied_forms(desk)
     lemmas = {entry.lemma for entry in entries}
-    return GlossTableView(
-        gloss_features.lines(desk), desk.settings.tiers, len(entries), len(lemmas), entries[:_FORMS_SHOWN]
-    )
+    examples = [(lemma, form, describe(cell)) for lemma, form, cell in entries[:_FORMS_SHOWN]]
+    return GlossTableView(gloss_features.lines(desk), desk.settings.tiers, len(entries), len(lemmas), examples)
 
 
 @action("gloss-table")
