@@ -10,7 +10,7 @@ import { Finder } from "./finder.js";
 import { Inventory } from "./inventory.js";
 import { notes } from "./notes.js";
 import { focusKey, hasDraft, palette, redraw, saveDraft } from "./typing.js";
-import { cardOf, guesses, isFinished, lacking, needsLook, same, shown } from "./words.js";
+import { cardOf, isFinished, isSettled, lacking, needsLook, same, shown } from "./words.js";
 import { Worksheet } from "./worksheet.js";
 
 /** @typedef {import("./words.js").Word} Word */
@@ -118,8 +118,9 @@ export class Grid {
   /** @param {import("../page.js").Content} content */
   #fillPanel(content) {
     const { word } = this;
-    const open = guesses(word, this.sheet?.tiers ?? []).length > 0 || !isFinished(word);
-    const state = h(`span.hint.${open ? "" : "done"}`, {}, open ? "not reviewed yet" : "✓ reviewed");
+    const state = isSettled(word, this.sheet?.tiers ?? [])
+      ? h("span.hint.done", {}, "✓ reviewed")
+      : h("span.hint", {}, "not accepted yet");
     const heading = h("div.bar", {}, h("h2.language", {}, h("bdi", {}, word.form)), state);
     redraw(this.#panel, heading, content, this.#letters.element);
   }
@@ -206,8 +207,9 @@ export class Grid {
       sheet.words.map((word) => cardOf(word, tiers)),
       sheet.layout,
     );
-    for (const [i, column] of [...this.words.children].entries())
+    for (const [i, column] of [...this.words.children].entries()) {
       column.addEventListener("click", () => this.select(i));
+    }
     /** @param {import("./worksheet.js").Neighbour | null} other */
     const neighbour = (other) =>
       other && h("button.neighbour.language", { dir: "auto", onclick: () => this.go({ key: other.key }) }, other.text);
@@ -288,26 +290,28 @@ export class Grid {
     this.reload();
   }
 
-  /** Go to what the word lacks. False if it lacks nothing. */
-  #askForLacking(type = true) {
+  /** Say what the word lacks, if anything. */
+  #nameLacking() {
     const tier = lacking(this.word);
-    if (!tier) return false;
-    this.context.say(`“${this.word.form}” needs ${LACKS[tier]} first.`);
-    if (!type) return true;
+    if (tier) this.context.say(`“${this.word.form}” needs ${LACKS[tier]} first.`);
+    return tier;
+  }
+
+  /** @param {import("./words.js").Tier} tier */
+  #editTier(tier) {
     if (tier !== "morphemes") this.edit({ tag: "Quick edit", lemma: "Lemma", gloss: "Meaning" }[tier]);
     else if (shown(this.word).morphemes.length > 1) this.editGlosses();
     else this.edit("Morphemes");
-    return true;
   }
 
   /** @param {Worksheet} sheet */
   acceptWord(sheet) {
-    const isSettled = () => sheet.finished && sheet.words.every((word) => !guesses(word, sheet.tiers).length);
-    if (isSettled() && this.place === sheet.words.length - 1) return this.acceptSentence(sheet);
-    if (this.#askForLacking()) return;
+    if (sheet.settled && this.place === sheet.words.length - 1) return this.acceptSentence(sheet);
+    const tier = this.#nameLacking();
+    if (tier) return this.#editTier(tier);
     sheet.accept([this.word]);
     this.select(this.place + 1);
-    if (isSettled()) this.context.say("Every word is reviewed. Accept the sentence to open the next.");
+    if (sheet.settled) this.context.say("Every word is reviewed. Accept the sentence to open the next.");
   }
 
   /** @param {Worksheet} sheet */
@@ -315,7 +319,7 @@ export class Grid {
     sheet.accept(sheet.words);
     this.select(sheet.finished ? this.place : sheet.words.findIndex((word) => !isFinished(word)));
     if (sheet.finished) this.finder.next();
-    else this.#askForLacking(false);
+    else this.#nameLacking();
   }
 
   /** @param {Worksheet} sheet */

@@ -99,6 +99,13 @@ export const isFinished = (word) => word.needs.every((tier) => word.reviews[tier
 export const guesses = (word, tiers) => tiers.filter((tier) => !word.reviews[tier] && !isBlank(tier, shown(word)));
 
 /**
+ * Whether the word is finished and shows nothing that is not stored.
+ * @param {Word} word
+ * @param {Tier[]} tiers
+ */
+export const isSettled = (word, tiers) => isFinished(word) && !guesses(word, tiers).length;
+
+/**
  * The first tier that a person must fill before the word can be accepted.
  * @param {Word} word
  */
@@ -134,7 +141,7 @@ export function cardOf(word, tiers) {
   return {
     form: word.form,
     token: word.token?.form,
-    state: isFinished(word) && !guesses(word, tiers).length ? reviewed : "suggested",
+    state: isSettled(word, tiers) ? reviewed : "suggested",
     lemma: card.lemma && marked(card.lemma, "lemma", suggestion.lemma_confidence),
     gloss: card.gloss && marked(card.gloss, "gloss"),
     pos: pos && marked(pos, "tag", suggestion.features.POS),

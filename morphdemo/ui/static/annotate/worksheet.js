@@ -1,7 +1,18 @@
 // The sentence being annotated, and the edits made to it. The page shows an edit at once; the outbox saves it.
 
 import * as outbox from "../outbox.js";
-import { drawValues, guesses, isBlank, isFinished, lacking, layoutOf, NO_VALUES, same, shown } from "./words.js";
+import {
+  drawValues,
+  guesses,
+  isBlank,
+  isFinished,
+  isSettled,
+  lacking,
+  layoutOf,
+  NO_VALUES,
+  same,
+  shown,
+} from "./words.js";
 
 /** @typedef {import("./words.js").Word} Word */
 /** @typedef {import("./words.js").Tier} Tier */
@@ -74,6 +85,10 @@ export class Worksheet {
   get layout() {
     const hasMeanings = this.sentence.tiers.includes("gloss") || this.words.some((word) => shown(word).gloss);
     return layoutOf(this.tiers.filter((tier) => tier !== "gloss" || hasMeanings));
+  }
+
+  get settled() {
+    return this.words.every((word) => isSettled(word, this.tiers));
   }
 
   get finished() {
