@@ -84,7 +84,7 @@ def test_keys(grid):
 def test_a_mouse_alone_labels_a_language_with_no_relative(grid):
     page = grid("Bala dorebi 12. Mina kel.")
     expect(tier(page, 2, "pos")).to_have_text("numeral")
-    expect(tier(page, 3, "pos")).to_have_text("punctuation")
+    expect(tier(page, 3, "pos")).to_have_text("punct")
     press(page, "Accept sentence")
     expect(message(page)).to_contain_text("“Bala” needs a part of speech")
     press(page, "noun")

@@ -45,6 +45,9 @@ def test_the_first_screen_leads_to_the_sample_and_its_next_step(start_app, visit
     section(page, "Overview")
     expect(page.locator(".next-step button")).to_have_text("Train a model")
     expect(page.locator("#overview")).to_contain_text(re.compile("nearest relative: Portuguese.*cantar"))
+    press(page, "Train a model")
+    page.locator("#training-status").get_by_role("button", name="Cancel").click()
+    expect(page.locator("#train")).to_be_enabled()
 
 
 def test_projects_are_chosen_by_keyboard_and_a_reload_keeps_the_place(page):

@@ -77,7 +77,9 @@ const ROWS = {
   lemma: ({ lemma }, layout) => row("lemma", "Lemma", lemma?.value && drawValue(lemma, lemma.value, layout)),
   gloss: ({ gloss }, layout) => row("gloss", "Meaning", gloss?.value && drawValue(gloss, `‘${gloss.value}’`, layout)),
   pos({ pos }, layout) {
-    const name = pos?.value ? plainName("POS", pos.value) : GAP;
+    // Spelt out, it would make a full stop wider than most words.
+    const nameOf = pos?.value === "PUNCT" ? shortName : plainName;
+    const name = pos?.value ? nameOf("POS", pos.value) : GAP;
     return row("pos", "Part of speech", pos && drawValue(pos, name, layout, pos.value));
   },
   features({ features }, layout) {

@@ -1,6 +1,7 @@
 // The Tag tab: a text, its language, and the result.
 
 import { combobox } from "./combobox.js";
+import { LAYOUTS } from "./layouts.js";
 import * as page from "./page.js";
 import { openProjects, startProject } from "./session.js";
 import { drawResult } from "./tag/result.js";
@@ -15,12 +16,6 @@ const EXAMPLES = [
   ["Swedish", "Jag bor i ett litet hus vid sjön och trivs mycket bra."],
   ["Finnish", "Asutko sinä vielä Helsingissä? Minä muutin Turkuun."],
   ["Turkish", "Çocuklar dün akşam bahçede oyun oynadılar."],
-];
-const LAYOUTS = [
-  ["prose", "Ordinary prose"],
-  ["wrapped", "Hard-wrapped paragraphs"],
-  ["lines", "One sentence a line"],
-  ["tokens", "Already split into words"],
 ];
 const DOWNLOADS = [
   ["xlsx", "xlsx"],

@@ -1,15 +1,10 @@
 // The part of a form in which text is pasted and files are attached. Both are taken.
 
+import { LAYOUTS } from "../layouts.js";
 import { button, h, labelled, select, upload } from "../page.js";
 import { fileButton, tickBox } from "./forms.js";
 import { importPreview } from "./importing.js";
 
-const LAYOUTS = [
-  ["prose", "Ordinary prose"],
-  ["wrapped", "Paragraphs broken into short lines"],
-  ["lines", "One sentence a line"],
-  ["tokens", "One sentence a line, with spaces between all words and marks"],
-];
 const UNFOLDED_FILES = 2;
 const FORMATS =
   "Plain text, FLEx, ELAN, Toolbox, CLDF, a spreadsheet, a treebank or a dictionary. You can drop several here.";

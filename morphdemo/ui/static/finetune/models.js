@@ -32,6 +32,7 @@ export const state = {
 /** @type {Set<() => unknown>} */
 const listeners = new Set();
 let asked = 0;
+let latest = Promise.resolve();
 let timer = 0;
 let isVisible = () => false;
 
@@ -50,17 +51,24 @@ export function pollWhileVisible(root) {
   isVisible = () => root.offsetWidth > 0;
 }
 
-export async function refresh() {
+/** Resolves once the state is current, also if a later refresh overtakes this one. */
+export function refresh() {
+  latest = ask();
+  return latest;
+}
+
+/** @returns {Promise<void>} */
+async function ask() {
   clearTimeout(timer);
   const turn = ++asked;
   if (!state.project) return;
   try {
     const models = await post("models", { project: state.project });
-    if (turn !== asked) return;
+    if (turn !== asked) return latest;
     state.models = models;
     state.failure = "";
   } catch (error) {
-    if (turn !== asked) return;
+    if (turn !== asked) return latest;
     state.failure = messageOf(error);
   }
   announce();
