@@ -260,6 +260,11 @@ def test_a_faulty_file_gets_a_message_with_its_place(content, message):
         read(content)
 
 
+def test_cldf_metadata_is_not_taken_for_prose():
+    with pytest.raises(UserError, match="only describes a CLDF dataset"):
+        corpora.recognise(source('{"dc:conformsTo": "http://cldf.clld.org/v1.0/terms.rdf#Generic"}', "metadata.json"))
+
+
 def test_an_entity_never_reads_another_file(tmp_path):
     (tmp_path / "other.txt").write_text("elsewhere")
     declared = f'<!DOCTYPE document [<!ENTITY e SYSTEM "{(tmp_path / "other.txt").as_uri()}">]>\n<document '

@@ -96,6 +96,8 @@ def recognise(source: Source) -> Format | None:
     lines = first_lines(source)
     if source.suffix == CONLLU.suffix or conllu.looks_like_conllu(lines) and _starts_with_word(lines):
         return CONLLU
+    if source.suffix == ".json" and any("cldf.clld.org" in line for line in lines):
+        raise UserError(f"{source.name} only describes a CLDF dataset. Give its table of examples, examples.csv.")
     structure = describe_structure(lines)
     if structure == Structure.XML:
         root = xml_root(lines)

@@ -88,6 +88,11 @@ def _unfilled(morpheme: Morpheme) -> Morpheme:
     return Morpheme(form.removeprefix("*") or form, filled(morpheme.gloss), morpheme.boundary)
 
 
+def _stemlikeness(morpheme: Morpheme) -> tuple[bool, bool, int]:
+    """Some write their category labels with one capital, as in `Acc`."""
+    return not is_grammatical(morpheme.gloss), not morpheme.gloss[:1].isupper(), len(morpheme.form)
+
+
 def morph_types(morphemes: Sequence[Morpheme]) -> list[MorphType]:
     """Take the longest morpheme with a lexical gloss for the stem, and the others for its affixes.
 
@@ -95,7 +100,7 @@ def morph_types(morphemes: Sequence[Morpheme]) -> list[MorphType]:
     ['prefix', 'prefix', 'stem', 'enclitic']
     """
     places = [place for place, morpheme in enumerate(morphemes) if morpheme.boundary != "<"]
-    stem = max(places, key=lambda at: (not is_grammatical(morphemes[at].gloss), len(morphemes[at].form)), default=0)
+    stem = max(places, key=lambda place: _stemlikeness(morphemes[place]), default=0)
     kinds = []
     for place, morpheme in enumerate(morphemes):
         if morpheme.boundary == "<":
