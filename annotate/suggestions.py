@@ -19,6 +19,7 @@ from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.lemmas import WordMemory
 
 _SURE = 0.6
+_CERTAIN = 0.9  # a relative's tag that glosses may add to, but not replace
 _RUNNERS_UP = 6
 _BATCH_SENTENCES = 200
 _BY_SHAPE = (
@@ -131,7 +132,7 @@ def _labels(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> 
 
 
 def _follow_glosses(suggestion: Suggestion, derived: Derived, trusted: bool) -> None:
-    """A `trusted` label, from the project's own tagger or an earlier review, only gains the glosses' features."""
+    """A `trusted` label, from a tagger that knows the language or an earlier review, only gains the glosses' features."""
     before = suggestion.values
     tag = derived.values.tag
     if trusted and before.tag != NO_TAG and (not derived.upos_is_given or tag.upos == before.tag.upos):
@@ -172,7 +173,7 @@ def _add_glosses(
         for word, suggestion in zip(words, suggestions, strict=True):
             morphemes = shown(word, suggestion).morphemes
             labelled = [use.values for use in uses[word_key(word.form)] if use.values.tag != NO_TAG]
-            trusted = knows_language or bool(labelled)
+            trusted = knows_language or bool(labelled) or (suggestion.confidence or 0) >= _CERTAIN
             # What a person made of these very glosses stands, and a guessed gloss does not overrule a trusted label.
             if any(values.morphemes in ((), morphemes) for values in labelled):
                 continue
