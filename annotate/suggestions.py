@@ -132,7 +132,7 @@ def _labels(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> 
 
 
 def _follow_glosses(suggestion: Suggestion, derived: Derived, trusted: bool) -> None:
-    """A `trusted` label, from a tagger that knows the language or an earlier review, only gains the glosses' features."""
+    """A `trusted` label, from a sure tagger or an earlier review, only gains the glosses' features."""
     before = suggestion.values
     tag = derived.values.tag
     if trusted and before.tag != NO_TAG and (not derived.upos_is_given or tag.upos == before.tag.upos):
