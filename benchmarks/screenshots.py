@@ -39,13 +39,12 @@ def take_all(page: Page, folder: Path) -> None:
     _take(page, folder / "annotate.png")
 
     page.get_by_role("button", name="Overview", exact=True).click()
+    page.locator("#overview").wait_for()
+    _take(page, folder / "overview.png")
+
     page.get_by_role("button", name="Train a model").click()
     expect(page.locator("#versions")).to_contain_text("in use")
     _take(page, folder / "finetune.png")
-
-    open_tab(page, "Annotate")
-    expect(page.locator("#overview")).to_contain_text("version 1")
-    _take(page, folder / "overview.png")
 
 
 def main() -> None:
