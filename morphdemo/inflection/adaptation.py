@@ -11,6 +11,7 @@ from statistics import fmean
 
 import torch
 
+from morphdemo.core.cell_names import CellNames
 from morphdemo.core.cells import Entry, meaning, part_of_speech
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.augmentation import NonceStems
@@ -35,8 +36,11 @@ from morphdemo.inflection.training import (
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
-_PROBE_FORMS, _REHEARSED, _FEW_FORMS, _TRIAL_SHARE = 60, 800, 300, 0.25
-_USUAL_CALIBRATION = (0.36, -1.45)
+_PROBE_FORMS = 60
+_REHEARSED = 800  # forms
+_FEW_FORMS = 300
+_TRIAL_SHARE = 0.25  # of a final model's weights
+_USUAL_CALIBRATION = (0.36, -1.45)  # recipes/inflector_constants.py fits it
 
 
 class Restraint(Enum):
@@ -125,8 +129,10 @@ def _shapes(base: Inflector, lang: str, entries: Sequence[Entry]) -> Shapes:
 def _rehearsal(base: Inflector, source: str, lexicon: Lexicon, letters: str) -> list[Example]:
     """The project's lemmas in random cells, as the source language would inflect them."""
     rng, cells = random.Random(0), defaultdict(list)
+    shown = {entry.cell for entry in lexicon.entries} if source == lexicon.lang else set()
     for cell in base.shapes[source].cells:
-        cells[part_of_speech(cell)].append(cell)
+        if cell not in shown:
+            cells[part_of_speech(cell)].append(cell)
     drawn = ((entry.lemma, cells[part_of_speech(entry.cell)]) for entry in rng.choices(lexicon.entries, k=_REHEARSED))
     requests = [Request(source, lemma, rng.choice(some)) for lemma, some in drawn if some]
     found = search(base.network, requests, letters, 1, 5)
@@ -145,7 +151,8 @@ def _run(
 ) -> InflectorNetwork:
     vocabulary, nonce = start.vocabulary, NonceStems(lexicon.entries)
     # The source's own symbols come back for as long as it is rehearsed.
-    sources = {request.lang for request, _ in rehearsed}
+    sources = {request.lang for request, _ in rehearsed} - {lexicon.lang}
+    to_rehearse = settings.batch // (3 if sources else 1)
     theirs = [source + s.removeprefix(lexicon.lang) for source in sources for s in vocabulary.symbols if " " in s]
     network = start.with_vocabulary(
         replace(vocabulary, symbols=vocabulary.symbols + theirs), dict.fromkeys(sources, lexicon.lang)
@@ -159,7 +166,7 @@ def _run(
     def draw(rng: random.Random) -> Answered:
         drawn = [lexicon.pose(entry, rng, settings.hinted) for entry in rng.choices(lexicon.entries, k=settings.batch)]
         drawn = [nonce.disguise(e, settings.keep, rng) if rng.random() < settings.nonce else e for e in drawn]
-        return make_batch(network, drawn + (rng.choices(rehearsed, k=settings.batch // 3) if rehearsed else []))
+        return make_batch(network, drawn + (rng.choices(rehearsed, k=to_rehearse) if rehearsed else []))
 
     train(network, draw, partial(batch_loss, network), schedule, stage, progress)
     return network.with_vocabulary(vocabulary).eval()
@@ -177,7 +184,11 @@ def adapt(
     trial: Inflector | None = None,
 ) -> Inflector:
     """`trial` is a run on most of the entries: it lends its calibration, and its weights are averaged in."""
-    (start, orthography), known = _prepare(base, source, lang, entries), source == lang
+    known = source == lang
+    if known:  # `V;PRS;1;SG` is the base's `V;IND;PRS;1;SG`, not a new cell beside it
+        names = CellNames(base.shapes[lang].cells, complete=not base.orthographies[lang].scarce)
+        entries = [entry._replace(cell=names.find(entry.cell)) for entry in entries]
+    start, orthography = _prepare(base, source, lang, entries)
     lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
     schedule = Schedule(
@@ -188,9 +199,10 @@ def adapt(
         seed=seed,
         embedding_rate=settings.embedding_rate,
     )
-    # A language cannot rehearse itself; and with many forms, a further run is not worth its time.
-    runs = [run for run in settings.runs if not (known and run == Restraint.REHEARSAL)]
+    # The base's own language always rehearses the cells that the project does not show, so that they stay as they are.
+    runs = [Restraint.REHEARSAL] if known else settings.runs
     networks = []
+    # With many forms, a further run is not worth its time.
     for number, restraint in enumerate(runs if len(lexicon.entries) <= _FEW_FORMS else runs[:1], 1):
         rehearses, fixed = restraint == Restraint.REHEARSAL, restraint == Restraint.FIXED_FEATURES
         rehearsed = _rehearsal(base, source, lexicon, orthography.alphabet) if rehearses else []

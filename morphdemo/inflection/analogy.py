@@ -31,7 +31,7 @@ class Cues(NamedTuple):
     far_from_known_forms: float
 
 
-# In nats, fitted on the target languages' dev files together.
+# In nats. recipes/inflector_constants.py fits them.
 WEIGHTS = Cues(7.0, 4.5, 0.5, 0.8, -2.8, -3.0, -2.2, -1.0, -1.3, -1.0, -0.4)
 _EXEMPLARS, _MOST_EXEMPLARS = 12, 1_000  # for a cell; for the regression
 
@@ -92,9 +92,12 @@ class Analogies:
         )
 
     @torch.inference_mode()
-    def rerank(self, network: InflectorNetwork, requests: Sequence[Request], found: list[dict[str, float]]) -> None:
-        """Add the forms that analogy suggests, and move probability among each request's forms."""
-        proportions, new = list(map(self._proportions, requests)), []
+    def weigh(
+        self, network: InflectorNetwork, requests: Sequence[Request], found: list[dict[str, float]]
+    ) -> list[list[Cues]]:
+        """Add the forms that analogy suggests, with the network's scores, and give the cues of each request's forms."""
+        proportions = list(map(self._proportions, requests))
+        new = []
         for i, request in enumerate(requests):
             copied = (affixes.apply(request.lemma) for _, affixes in self.exemplars[request.cell])
             new += [(i, form) for form in dict.fromkeys([*proportions[i], *copied]) if form and form not in found[i]]
@@ -103,9 +106,16 @@ class Analogies:
             scores = network.log_likelihoods([requests[i] for i, _ in some], [form for _, form in some]).tolist()
             for (i, form), score in zip(some, scores, strict=True):
                 found[i][form] = score
-        for request, forms, fitting in zip(requests, found, proportions, strict=True):
+        return [
+            [self.cues(request, form, fitting) for form in forms]
+            for request, forms, fitting in zip(requests, found, proportions, strict=True)
+        ]
+
+    def rerank(self, network: InflectorNetwork, requests: Sequence[Request], found: list[dict[str, float]]) -> None:
+        """Move probability among each request's forms."""
+        for forms, cues in zip(found, self.weigh(network, requests, found), strict=True):
             if forms:
                 before = np.array(list(forms.values()))
-                after = before + self.weight * np.dot([self.cues(request, form, fitting) for form in forms], WEIGHTS)
+                after = before + self.weight * np.dot(cues, WEIGHTS)
                 after += np.logaddexp.reduce(before) - np.logaddexp.reduce(after)
                 forms.update(zip(list(forms), after.tolist(), strict=True))

@@ -26,6 +26,9 @@ from morphdemo.inflection.stress import Stress, unstressed
 from morphdemo.inflection.training import decomposed
 from morphdemo.learning.calibration import Platt
 
+# The beam's width, and the nats behind the best at which a form is given up.
+_SEARCH = (4, 7)
+WIDE_SEARCH = (12, 12)  # where analogies choose among the forms
 _SUREST_GUESS = 0.999  # in a file, a confidence of 1 says that a person gave the form
 _UNTESTED = 0.5  # the most that is claimed for a kind of question that calibration never saw
 
@@ -110,7 +113,7 @@ class Inflector:
     def _search(self, requests: list[Request], orthography: Orthography, known: KnownForms) -> list[dict[str, float]]:
         stress = orthography.stress
         plain = list(map(stress.without, requests)) if stress else requests
-        found = search(self.network, plain, orthography.alphabet, *((12, 12) if orthography.scarce else (4, 7)))
+        found = search(self.network, plain, orthography.alphabet, *(WIDE_SEARCH if orthography.scarce else _SEARCH))
         if orthography.scarce and (examples := decomposed(known.entries())):
             Analogies(unstressed(examples, stress.mark if stress else "")).rerank(self.network, plain, found)
         return list(map(stress.place, requests, found)) if stress else found

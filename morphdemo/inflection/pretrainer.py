@@ -17,6 +17,9 @@ from morphdemo.learning.devices import on_all_cores
 from morphdemo.learning.pretrainer import Course, DataUsed, Pretrainer
 from morphdemo.learning.trainer import Update
 
+_CLUES = 120_000  # to a lemma's cells, over all of a checkpoint's languages
+_CLUES_A_LANGUAGE = 5_000
+
 
 def _language(sources: Sources, lang: str) -> Language:
     forms = read_source_forms(sources, lang)
@@ -44,7 +47,8 @@ class InflectorPretrainer(Pretrainer[Inflector]):
             forms = read_source_forms(course.sources, lang)
             part.orthographies[lang] = Orthography(alphabet(decomposed(forms.common + forms.others)), forms.marks)
             part.orthographies[lang].phrases = learnable_kinds(forms.common + forms.others)
-            part.shapes[lang] = learn_shapes(lang, Evidence(forms.common + forms.others, forms.tables, uses=forms.uses))
+            evidence = Evidence(forms.others, forms.tables, forms.common, uses=forms.uses)
+            part.shapes[lang] = learn_shapes(lang, evidence, min(_CLUES // len(course.langs), _CLUES_A_LANGUAGE))
             calibrate(part, lang, answer(part, lang, unseen_forms(course.sources, lang, "dev")))
             course.progress(Update("Tables and calibration", done, len(course.langs), 0))
 

@@ -2,9 +2,9 @@
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -20,7 +20,7 @@ from morphdemo.inflection.network import Answered, InflectorNetwork, Sizes
 from morphdemo.inflection.training import Example, Lexicon, batch_loss, build_vocabulary, decomposed, make_batch
 from morphdemo.inflection.transducer import Transducer
 from morphdemo.learning import pretrainer
-from morphdemo.learning.devices import prepared_ahead, training_device
+from morphdemo.learning.devices import mixed_precision, prepared_ahead, training_device
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
 ARCHITECTURES: dict[str, type[InflectorNetwork]] = {"transducer": Transducer, "gru": AttentionNetwork}
@@ -28,7 +28,8 @@ _COPIES = re.compile(f"{COPY}+")
 _SIZE_EXPONENT = 0.7  # a language is drawn by this power of its size
 _COMMON_WEIGHT = 0.3  # among the plain draws: common words are more irregular than a new lemma is likely to be
 _UNMARKED = 0.3  # how often a lemma comes without its dictionary marks
-_CHECKED_AT_ONCE = 2_048
+_FIRST = 10  # the rank at which a lemma has half the first one's boost
+_CHECKED_AT_ONCE = 512
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +39,8 @@ class Recipe(pretrainer.Recipe):
     sizes: Sizes
     batch: int = 256
     common_share: float = 0.3  # forms of the commonest lemmas, the more often the more they are in doubt
+    first_lemmas: float = 0  # how much more often the very commonest lemmas' doubtful forms are drawn
     correction_share: float = 0.2  # forms to be made after a surprising one was typed
-    rounds: int = 1  # the schedule's steps are divided among them, and the doubts are measured before each
 
 
 PRESETS = {
@@ -71,6 +72,12 @@ class Language(Lexicon):
         pair_counts = Counter(pairs)
         # The share of like-ending lemmas that do something else in this cell.
         self.surprises = [1 - pair_counts[pair] / context_counts[pair[0]] for pair in pairs]
+
+    def ranks(self) -> list[int]:
+        """For each common form, its lemma's place among those of its part of speech, from 0."""
+        places: dict[str, dict[str, int]] = defaultdict(dict)
+        tables = [(places[part_of_speech(cell)], lemma) for lemma, _, cell in self.entries[: self.common]]
+        return [lemmas.setdefault(lemma, len(lemmas)) for lemmas, lemma in tables]
 
     def _as_typed(self, example: Example, rng: random.Random) -> Example:
         request, form = example
@@ -119,7 +126,8 @@ def _doubts(network: InflectorNetwork, forms: Sequence[tuple[Language, Entry]]) 
 
     network.to(training_device()).eval()
     batches = prepared_ahead(prepare, range(0, len(forms), _CHECKED_AT_ONCE))
-    return [doubt for batch in batches for doubt in (1 - network.score(batch).exp()).tolist()]
+    with mixed_precision():
+        return [doubt for batch in batches for doubt in (1 - network.score(batch).exp()).tolist()]
 
 
 def pretrain_network(
@@ -149,6 +157,7 @@ def pretrain_network(
     corrections = _Urn(forms, correction_weights)
     common = [(language, entry) for language in languages for entry in language.entries[: language.common]]
     surprises = [surprise for language in languages for surprise in language.surprises[: language.common]]
+    boosts = [1 + recipe.first_lemmas / (1 + rank / _FIRST) for language in languages for rank in language.ranks()]
 
     def draw(doubtful: _Urn, rng: random.Random) -> Answered:
         to_memorise = doubtful.draw(round(recipe.common_share * recipe.batch), rng)
@@ -161,15 +170,12 @@ def pretrain_network(
 
     for number in range(recipe.rounds):
         doubts = _doubts(network, common) if base or number else [0.0] * len(common)
-        emphasis = (0.01 + 0.1 * surprise + doubt for surprise, doubt in zip(surprises, doubts, strict=True))
-        schedule = replace(
-            recipe.schedule,
-            steps=max(recipe.schedule.steps // recipe.rounds, 1),
-            rate=recipe.schedule.rate / 2**number,
-            seed=recipe.schedule.seed + 1_000 * number,
+        emphasis = (
+            0.01 + 0.1 * surprise + boost * doubt
+            for surprise, boost, doubt in zip(surprises, boosts, doubts, strict=True)
         )
-        stage = "Pretraining the inflector" + f", round {number + 1}" * (recipe.rounds > 1)
+        stage = recipe.stage("inflector", number)
         state_file = state and state / f"inflector-{number + 1}.safetensors"
         draw_batch = partial(draw, _Urn(common, emphasis))
-        train(network, draw_batch, partial(batch_loss, network), schedule, stage, progress, state_file)
+        train(network, draw_batch, partial(batch_loss, network), recipe.round(number), stage, progress, state_file)
     return network

@@ -92,15 +92,20 @@ class Shapes:
     def commonest(self, pos: str) -> Shape:
         return next((shape for shape in self.kinds if pos_of(shape) == pos), frozenset())
 
+    def scores(self, lemmas: Sequence[str]) -> Tensor:
+        """[lemmas, kinds], from their spelling alone."""
+        vectors = []
+        for its_clues in clues(self.lang, lemmas, self.modulus):
+            rows = np.searchsorted(self.keys, its_clues).clip(max=len(self.keys) - 1)
+            vectors.append(self.weights[rows[self.keys[rows] == its_clues]].sum(0))
+        return self.outputs[:, 0] + torch.stack(vectors) @ self.outputs[:, 1:].T
+
     def guess(
         self, lemma: str, pos: str | None = None, present: Collection[str] = (), absent: Collection[str] = ()
     ) -> tuple[dict[str, float], Shape]:
         """Each part of speech's probability, and the cells under `pos` or else the likeliest."""
-        (own,) = clues(self.lang, [lemma], self.modulus)
-        rows = np.searchsorted(self.keys, own).clip(max=len(self.keys) - 1)
-        vector = self.weights[rows[self.keys[rows] == own]].sum(0)
         clashes = torch.tensor([len(set(present) - shape) + len(shape.intersection(absent)) for shape in self.kinds])
-        scores = self.outputs[:, 0] + self.outputs[:, 1:] @ vector + _CLASH * clashes
+        scores = self.scores([lemma])[0] + _CLASH * clashes
         chances = Counter[str]()
         for shape, chance in zip(self.kinds, scores.softmax(0).tolist(), strict=True):
             chances[pos_of(shape)] += chance

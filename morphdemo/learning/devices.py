@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 import torch
 from torch.utils.data import DataLoader, Dataset
 
+from morphdemo.learning.layers import fast_dtype
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _MOST_WORKERS = 8
@@ -28,6 +30,11 @@ def training_device() -> str:
     except RuntimeError:
         return "cpu"
     return "cuda"
+
+
+def mixed_precision() -> torch.autocast:
+    """bfloat16 on a processor that has it. A GPU's LSTMs gain nothing from it at these sizes."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=training_device() == "cpu" and fast_dtype() == torch.bfloat16)
 
 
 def _workers() -> int:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -18,6 +18,19 @@ class Recipe:
 
     sizes: Any  # the task's dataclass, which names an `architecture`
     schedule: Schedule
+    rounds: int = 1  # before each, the network's doubts about the commonest words are measured anew
+
+    def round(self, number: int) -> Schedule:
+        """The rounds share the steps, each at half the rate of the one before. They count from 0."""
+        return replace(
+            self.schedule,
+            steps=max(self.schedule.steps // self.rounds, 1),
+            rate=self.schedule.rate / 2**number,
+            seed=self.schedule.seed + 1_000 * number,
+        )
+
+    def stage(self, part: str, number: int) -> str:
+        return f"Pretraining the {part}" + f", round {number + 1}" * (self.rounds > 1)
 
 
 class DataUsed(NamedTuple):

@@ -15,8 +15,7 @@ from safetensors.torch import load, save_file
 from torch import Tensor, nn
 
 from morphdemo.errors import UserError
-from morphdemo.learning.devices import prepared_ahead, training_device
-from morphdemo.learning.layers import fast_dtype
+from morphdemo.learning.devices import mixed_precision, prepared_ahead, training_device
 from morphdemo.learning.muon import Muon
 
 Batch = TypeVar("Batch")
@@ -129,7 +128,6 @@ def train(
     peaks = [group["lr"] for optimiser in optimisers for group in optimiser.param_groups]
     run = json.dumps([asdict(schedule), sum(p.numel() for p in network.parameters())])
     first = _resume(state_file, network, optimisers, run) if state_file and state_file.exists() else 0
-    in_bfloat16 = device == "cpu" and fast_dtype() == torch.bfloat16
 
     def prepare(step: int) -> tuple[int, Batch]:
         rng = random.Random(f"{schedule.seed}/{step}")
@@ -142,7 +140,7 @@ def train(
         for group, peak in zip(groups, peaks, strict=True):
             group["lr"] = peak * _rate_factor(step, schedule)
         torch.manual_seed(dropout_seed)
-        with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
+        with mixed_precision():
             loss = batch_loss(batch)
         network.zero_grad()
         loss.backward()
