@@ -97,6 +97,7 @@ def test_a_first_version_that_does_worse_than_the_relative_is_not_used(workspace
 def mislabelled_but_for_the_held_out(sentences):
     for sentence in hold_out(TASKS["tagger"], sentences).kept:
         sentence.words[0].upos = "ADJ"
+        sentence.words[1].upos = "ADV"
     return sentences
 
 

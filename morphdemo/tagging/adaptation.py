@@ -3,89 +3,79 @@
 import copy
 import math
 import random
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from statistics import fmean
 
-import torch
-
 from morphdemo.core.spelling import fold
-from morphdemo.core.tags import Tag
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 from morphdemo.tagging.affix_model import MOST_WORDS, learn_affixes
 from morphdemo.tagging.augmentation import NonceWords
 from morphdemo.tagging.batches import Batch, Portion, batch_loss, make_batch
+from morphdemo.tagging.dictionary import count_changes
 from morphdemo.tagging.encoding import Candidates
+from morphdemo.tagging.exceptions import Exceptions
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import TaggerNetwork
 from morphdemo.tagging.project_scheme import project_scheme
+from morphdemo.tagging.source_choice import reliance_on
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.training import Example, count_tags, draw
+from morphdemo.tagging.training import Example, count_tags
 from morphdemo.tagging.vocabulary import Scheme, build_vocabulary, parts_of
 
-_PROBE_WORDS = 500
-_WINDOW = 16
-_CHECKED = 2_000  # sentences
-_FEW_WORDS, _USUAL_WORDS = 500, 3_500
-# How much of each layer's change a final model keeps, fitted on dev files. A few sentences teach a language's
-# spelling well, and its syntax worse than the sources did.
-_KEPT = {
-    **{"speller": 1.5, "affixes": 1.18, "word_in": 0.8, "word_mix": 0.8, "parts": 0.85},
-    **{"readers": 0.65, "norms": 0.65, "treebanks": 0.25, "softmaxes": 0.25},
+_WINDOW = 16  # words of a sentence at once
+_CHECKED = 2_000  # sentences whose analyses the model notes that it has learnt
+_FEW_WORDS = 500
+_USUAL_WORDS = 3_500  # up to 100 long sentences take the same time; beyond, steps and batches both grow
+_FEWEST_STEPS = 50
+_TRIAL_SHARE = 0.35  # of a final model's weights
+_KNOWN_RATE = 0.25  # where the base has the language, most of what is needed is there and must not be lost
+_KNOWN_ANCHOR = 0.3
+_MOST_UNDONE = 0.9  # of what a handful of sentences changed
+# How much of each layer's change a final model keeps. A few sentences teach a language's spelling well, and its
+# syntax worse than the sources did. recipes/tagger_constants.py fits them.
+KEPT = {
+    "speller": 1.5,
+    "affixes": 1.18,
+    "word_in": 0.8,
+    "word_mix": 0.8,
+    "parts": 0.85,
+    "readers": 0.65,
+    "norms": 0.65,
+    "treebanks": 0.25,
+    "softmaxes": 0.25,
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
+    """One fine-tuning run."""
+
     steps: int  # for about 100 sentences
-    words: int = 200
+    words: int = 200  # in a batch
     rate: float = 8e-4
     embedding_rate: float = 10
     dropout: float = 0.3
-    nonce: float = 0.15
+    affix_dropout: float = 0.4
+    word_dropout: float = 0.1
+    nonce: float = 0.15  # the share of content words that get a made-up stem
     anchor: float = 0.1  # how far the weights are drawn back to the base's
+    kept: Mapping[str, float] = field(default_factory=dict)
 
 
-TRIAL, FINAL, QUICK = Settings(160), Settings(220), Settings(80)
+TRIAL = Settings(steps=160)
+FINAL = Settings(steps=220, kept=KEPT)
+QUICK = Settings(steps=80)
 
 
-def source_fits(tagger: Tagger, examples: Sequence[Example], langs: Sequence[str]) -> dict[str, float]:
-    """How near each source language is: how well it predicts the project's tags, and how like its own they are."""
-    probe = draw([e for e in examples if any(e.tags)], _PROBE_WORDS, random.Random(0))
-    gold = [tag for example in probe for tag in example.tags]
-    counts = Counter(tag for tag in gold if tag)
-    own = Candidates(Scheme("", dict(counts), {}), tagger.network.vocabulary)
-    labelled, ids = [i for i, tag in enumerate(gold) if tag], [own.tag_ids[tag] for tag in gold if tag]
-    forms, fits = [example.forms for example in probe], {}
-    shared = None if tagger.network.sizes.architecture == "universal" else tagger.read(forms)
-    with torch.no_grad():
-        vectors = tagger.network.tag_vectors(own)
-        for lang in langs:
-            scores = tagger.states(shared or tagger.read(forms, lang), lang).float() @ vectors.T + own.tag_prior
-            fits[lang] = float(scores.softmax(1)[labelled, ids].mean())
-    ours = _profile(counts)
-    for lang in langs:
-        theirs = _profile(tagger.schemes[lang].tags)
-        fits[lang] += 0.5 * sum((share * theirs[part]) ** 0.5 for part, share in ours.items())
-    return fits
-
-
-def _profile(tags: Mapping[Tag, float]) -> dict[str, float]:
-    """The share that each part has in a scheme's running text."""
-    shares: dict[str, float] = defaultdict(float)
-    for tag, count in tags.items():
-        for part in parts_of(tag):
-            shares[part] += count
-    total = sum(shares.values())
-    return defaultdict(float, {part: count / total for part, count in shares.items()})
-
-
-def _prepare(base: Tagger, source: str, lang: str, examples: Sequence[Example]) -> tuple[TaggerNetwork, Scheme]:
+def prepare(
+    base: Tagger, source: str, lang: str, examples: Sequence[Example], reliance: float = 0
+) -> tuple[TaggerNetwork, Scheme]:
     """The base with inventories for the project's letters and labels, standing in the source's place."""
-    scheme, old = project_scheme(lang, examples, base.schemes[source]), base.network.vocabulary
+    scheme = project_scheme(lang, examples, base.schemes[source], reliance)
+    old = base.network.vocabulary
     letters = {*old.letters, *fold("".join(form for example in examples for form in example.forms))}
     vocabulary = build_vocabulary({lang: scheme}, letters, rare=1)
     needed = {part for tag in scheme.tags for part in parts_of(tag)}
@@ -93,10 +83,76 @@ def _prepare(base: Tagger, source: str, lang: str, examples: Sequence[Example]) 
     return base.network.with_vocabulary(vocabulary, {lang: source}), scheme
 
 
-def _accuracy(tagger: Tagger, lang: str, examples: Sequence[Example]) -> float:
+def keep_changes(network: TaggerNetwork, start: TaggerNetwork, kept: Mapping[str, float]) -> None:
+    """Scale what training did to each of some layers."""
+    for layer, share in kept.items():
+        if hasattr(network, layer):
+            blend(network.get_submodule(layer), start.get_submodule(layer), 1 - share)
+
+
+def _growth(words: int) -> float:
+    """By how much a run's steps and batches differ from those for about 100 sentences."""
+    return min(words / 1_000, 1) ** 0.4 if words < _USUAL_WORDS else min((words / _USUAL_WORDS) ** 0.4, 4)
+
+
+def _train(
+    network: TaggerNetwork,
+    candidates: Candidates,
+    examples: Sequence[Example],
+    settings: Settings,
+    schedule: Schedule,
+    stage: str,
+    progress: Progress,
+) -> None:
+    network.dropout = settings.dropout
+    network.affix_dropout = settings.affix_dropout
+    network.word_dropout = settings.word_dropout
+    nonce = NonceWords(examples)
+    lengths = [len(example.forms) for example in examples]
+    weights = [max(length, _WINDOW) for length in lengths]
+    mean_window = fmean([min(length, _WINDOW) for length in lengths], weights)
+    windows = 4 * math.ceil(settings.words * _growth(sum(lengths)) / mean_window / 4)
+    cumulative = list(accumulate(weights))
+
+    def draw(rng: random.Random) -> Batch:
+        # Even lengths waste no time on padding.
+        drawn = [example.window(_WINDOW, rng) for example in rng.choices(examples, cum_weights=cumulative, k=windows)]
+        disguised = [nonce.disguise(example, settings.nonce, rng) for example in drawn]
+        return make_batch(network, [Portion(disguised, treebank=0)], [candidates])
+
+    train(network, draw, lambda batch: batch_loss(network, batch, [candidates]), schedule, stage, progress)
+
+
+def _affix_weight(untrained: Tagger, lang: str, examples: Sequence[Example]) -> float:
+    """The nearer the source, the less a model that knows only these sentences has to add."""
     gold = (tag for example in examples for tag in example.tags)
+    labels = untrained.label([example.forms for example in examples], lang)
+    accuracy = fmean(tag == guess for tag, (guess, _) in zip(gold, labels, strict=True) if tag)
+    return max(0.1, min(1.1, 1.5 - 1.8 * accuracy))
+
+
+def _exceptions(tagger: Tagger, lang: str, examples: Sequence[Example]) -> Exceptions:
+    """All the readings of each form that the tagger gets wrong somewhere in the examples."""
+    tag_ids = tagger.head(lang).candidates.tag_ids
+    words = [
+        (form, None if place in example.partial else tag, lemma)
+        for example in examples
+        for place, (form, tag, lemma) in enumerate(zip(example.forms, example.tags, example.lemmas, strict=True))
+    ]
     labels = tagger.label([example.forms for example in examples], lang)
-    return fmean(tag == guess for tag, (guess, _) in zip(gold, labels, strict=True) if tag)
+    missed = {
+        fold(form)
+        for (form, tag, lemma), (its_tag, its_lemma) in zip(words, labels, strict=True)
+        if tag and (tag, lemma or its_lemma) != (its_tag, its_lemma)
+    }
+    return Exceptions.of((form, tag_ids[tag], lemma) for form, tag, lemma in words if tag and fold(form) in missed)
+
+
+def _note_what_was_learnt(tagger: Tagger, lang: str, examples: Sequence[Example]) -> None:
+    given = [word for example in examples for word in zip(example.forms, example.tags, strict=True)]
+    labels = tagger.label([example.forms for example in examples], lang)
+    learnt = ((form, tag, lemma) for (form, gold), (tag, lemma) in zip(given, labels, strict=True) if tag == gold)
+    tagger.memory = tagger.memory.having_learnt(learnt)
 
 
 def adapt(
@@ -111,53 +167,41 @@ def adapt(
     trial: Tagger | None = None,
 ) -> Tagger:
     """`trial` is a run on most of the examples: it lends its calibration, and its weights are averaged in."""
-    network, scheme = _prepare(base, source, lang, examples)
-    start, candidates, nonce = copy.deepcopy(network), Candidates(scheme, network.vocabulary), NonceWords(examples)
-    network.dropout, network.affix_dropout, network.word_dropout = settings.dropout, 0.4, 0.1
+    known = source == lang
+    reliance = reliance_on(base, source, examples)
+    network, scheme = prepare(base, source, lang, examples, reliance)
+    start = copy.deepcopy(network)
+    candidates = Candidates(scheme, network.vocabulary)
     words = sum(len(example.forms) for example in examples)
-    # Up to 100 long sentences take the same time; beyond, steps and batches both grow.
-    growth = min(words / 1_000, 1) ** 0.4 if words < _USUAL_WORDS else min((words / _USUAL_WORDS) ** 0.4, 4)
-    weights = [max(len(example.forms), _WINDOW) for example in examples]
-    mean = sum(w * min(len(e.forms), _WINDOW) for w, e in zip(weights, examples, strict=True)) / sum(weights)
-    count, cumulative = 4 * math.ceil(settings.words * growth / mean / 4), list(accumulate(weights))
-
-    def draw_batch(rng: random.Random) -> Batch:
-        # Even lengths waste no time on padding.
-        drawn = [example.window(_WINDOW, rng) for example in rng.choices(examples, cum_weights=cumulative, k=count)]
-        disguised = [nonce.disguise(example, settings.nonce, rng) for example in drawn]
-        return make_batch(network, [Portion(disguised, treebank=0)], [candidates])
-
-    known = source == lang  # then most of what it needs is there already, and must not be lost
+    growth = _growth(words)
     # A handful of sentences would wreck the shared layers, so they then mostly teach the embeddings.
     caution = max(1, min(_FEW_WORDS / words, 5))
-    rate = settings.rate * (0.25 if known else max(growth, 1)) / caution
-    steps, embedding_rate = max(round(settings.steps * growth), 50), settings.embedding_rate * caution
     schedule = Schedule(
-        steps=steps, rate=rate, optimiser="adam", warm_up=0.1, seed=seed + bool(trial), embedding_rate=embedding_rate
+        steps=max(round(settings.steps * growth), _FEWEST_STEPS),
+        rate=settings.rate * (_KNOWN_RATE if known else max(growth, 1)) / caution,
+        optimiser="adam",
+        warm_up=0.1,
+        seed=seed + bool(trial),
+        embedding_rate=settings.embedding_rate * caution,
     )
-    train(network, draw_batch, lambda batch: batch_loss(network, batch, [candidates]), schedule, stage, progress)
+    _train(network, candidates, examples, settings, schedule, stage, progress)
     if trial:
-        blend(network, trial.network.with_vocabulary(network.vocabulary), 0.35)
-        scheme.temperature, scheme.lemma_temperature = (
-            trial.schemes[lang].temperature,
-            trial.schemes[lang].lemma_temperature,
-        )
-    blend(network, start, 0.3 if known else settings.anchor * caution**0.5 / max(growth, 1) ** 2)
+        blend(network, trial.network.with_vocabulary(network.vocabulary), _TRIAL_SHARE * (1 - reliance))
+        scheme.temperature = trial.schemes[lang].temperature
+        scheme.lemma_temperature = trial.schemes[lang].lemma_temperature
+    blend(network, start, _KNOWN_ANCHOR if known else settings.anchor * caution**0.5 / max(growth, 1) ** 2)
     if trial and not known and words < MOST_WORDS:
-        for layer, share in _KEPT.items():
-            if hasattr(network, layer):
-                blend(network.get_submodule(layer), start.get_submodule(layer), 1 - share)
-    tagger = Tagger(
-        network, {lang: scheme}, memory=(base.memory if known else WordMemory()).taught(lang, examples, words=True)
-    )
+        keep_changes(network, start, settings.kept)
+    blend(network, start, _MOST_UNDONE * reliance)
+    memory = base.memory if known else base.memory.lent_by(source) if reliance else WordMemory()
+    tagger = Tagger(network, {lang: scheme}, memory=memory.taught(lang, examples, words=True))
+    tagger.changes = count_changes(examples)
     if known:
         tagger.affix_model = base.affix_model
     elif words < MOST_WORDS and count_tags(examples):
-        # The nearer the source, the less a model that knows only these sentences has to add.
-        weight = max(0.1, min(1.1, 1.5 - 1.8 * _accuracy(Tagger(start, tagger.schemes), lang, examples)))
+        weight = (1 - reliance) ** 2 * _affix_weight(Tagger(start, tagger.schemes), lang, examples)
         tagger.affix_model = learn_affixes(examples, candidates, network.tag_vectors(candidates).detach(), weight)
-    given = [word for e in examples[:_CHECKED] for word in zip(e.forms, e.tags, strict=True)]
-    labels = tagger.label([example.forms for example in examples[:_CHECKED]], lang)
-    learnt = ((form, tag, lemma) for (form, gold), (tag, lemma) in zip(given, labels, strict=True) if tag == gold)
-    tagger.memory = tagger.memory.having_learnt(learnt)
+    if reliance:
+        tagger.exceptions = _exceptions(tagger, lang, examples)
+    _note_what_was_learnt(tagger, lang, examples[:_CHECKED])
     return tagger

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,6 +16,7 @@ QUESTION_MARKS = ("?", "؟", ";", "？")
 _SUBSTITUTED = 0.08  # of the words that have a table's tag
 _ANY_TAG = 0.2  # how often a lemma is learnt under a wrong tag, so that a tagging error does not spoil it
 _LONGEST_PREDICATE = 5
+_UNDOUBTED = 0.05  # how often a word that is right is drawn, against one that is wrong
 
 
 class _Word(NamedTuple):
@@ -57,9 +58,9 @@ def _subject_pronouns(sentences: Sequence[Sentence]) -> dict[tuple[str, str], li
 class _Pool:
     """Table words to draw by their weights."""
 
-    def __init__(self, words: Sequence[TableWord]) -> None:
+    def __init__(self, words: Sequence[TableWord], weights: Iterable[float] = ()) -> None:
         self.words = words
-        self.cumulative = list(accumulate(word.weight for word in words))
+        self.cumulative = list(accumulate(weights or (word.weight for word in words)))
 
     def draw(self, rng: random.Random) -> TableWord:
         return rng.choices(self.words, cum_weights=self.cumulative)[0]
@@ -99,6 +100,16 @@ class Everyday:
         self.tags_of: dict[str, list[Tag]] = defaultdict(list)
         for tag in Counter(tag for example in examples for tag in example.tags if tag).elements():
             self.tags_of[tag.upos].append(tag)
+
+    @property
+    def common(self) -> list[TableWord]:
+        """The words whose lemmas are to be learnt by heart."""
+        return [word for word in self.words.words if word.common and word.lemma]
+
+    def dwell_on(self, doubts: Mapping[TableWord, float]) -> None:
+        """Draw words that stand alone the more often, the more their lemmas are in doubt."""
+        words = self.words.words
+        self.words = _Pool(words, [word.weight**0.5 * (_UNDOUBTED + doubts.get(word, 0)) for word in words])
 
     def substitute(self, example: Example, rng: random.Random) -> Example:
         """The sentence with a few words replaced by others that can have the same tag."""

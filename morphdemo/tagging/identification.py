@@ -1,35 +1,130 @@
-"""From each word's language scores to a sentence's."""
+"""From each word's language scores to a sentence's, with the chance that it is in none of the languages.
+
+Every word votes. In a known language most votes agree; in an unknown one they scatter, so that no language gets as
+much as a fixed share of each.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional as F
 
+from morphdemo.core.languages import UNKNOWN
+from morphdemo.core.spelling import fold
 from morphdemo.learning.layers import Integers
+from morphdemo.learning.spellings import spell
+from morphdemo.tagging.encoding import readable
+
+# What each word gives to "none of them", in nats. recipes/unknown_language.py fits it.
+UNKNOWN_VOTE = -3.4
+_FAINTEST_VOTE = -8.0  # so that one foreign name does not decide
+_WORD_WEIGHT = 0.7  # neighbouring words are not independent witnesses
+_NAME_WEIGHT = 0.5  # for a capitalised word
+_CHANGE = 0.02  # the chance that a sentence is in another language than the one before it
+_UNKNOWN_PRIOR = 0.0005  # so low that a few words get a doubtful language, not none
+_ROWS = 32_749
+_FAINTEST_SHARE = 1e-4  # of running words
+_CLUE_WEIGHTS = (1.5, 0.15, 0.3, 0.45, 0.45, 0.45, 0.45, 0.6, 0.15, 0.15, 0.45)  # for each of a word's hashes
+_LISTED = 5
+_NEGLIGIBLE = 0.001
 
 
-def evidence(scores: Tensor, types: Integers, lengths: Integers) -> Tensor:
-    """A score for each sentence and language, whose softmax is a probability. `scores` has a row for each type."""
-    votes = scores.log_softmax(1).clamp(min=-9)[types]  # the floor keeps one foreign name from deciding
-    owners = torch.from_numpy(np.repeat(np.arange(len(lengths)), lengths))
-    return 0.7 * votes.new_zeros(len(lengths), votes.shape[1]).index_add(0, owners, votes)
+@dataclass(frozen=True)
+class Ballot:
+    """Some sentences' words, and what the network makes of each word type."""
+
+    scores: Tensor  # [types, languages]
+    weights: Tensor  # [types]: none for punctuation and numbers
+    foreign: Tensor  # [types]: whether it is in letters that the model has never met
+    types: Integers  # for each running word
+    lengths: Integers  # for each sentence
+
+    @staticmethod
+    def of(
+        scores: Tensor, words: Sequence[str], alphabet: Collection[str], types: Integers, lengths: Integers
+    ) -> "Ballot":
+        letters = [[letter in alphabet for letter in fold(word) if letter.isalpha()] for word in words]
+        weights = [
+            (_NAME_WEIGHT if word.istitle() else 1.0) * bool(known) for word, known in zip(words, letters, strict=True)
+        ]
+        foreign = [2 * sum(known) < len(known) for known in letters]
+        return Ballot(scores, torch.tensor(weights), torch.tensor(foreign), types, lengths)
+
+    def evidence(self, bias: Tensor | float = 0.0, unknown_vote: float = UNKNOWN_VOTE) -> Tensor:
+        """[sentences, languages + 1]: log-likelihoods, the last for an unknown language."""
+        votes = (self.scores + bias).log_softmax(1).clamp(min=_FAINTEST_VOTE)
+        votes = F.pad(votes.masked_fill(self.foreign[:, None], 2 * _FAINTEST_VOTE), (0, 1), value=unknown_vote)
+        starts = torch.from_numpy(np.cumsum(self.lengths) - self.lengths)
+        return _WORD_WEIGHT * F.embedding_bag(
+            torch.from_numpy(self.types), votes * self.weights[:, None], starts, mode="sum"
+        )
 
 
-def with_neighbours(alone: Tensor) -> Tensor:
-    """Probabilities in which the text around counts too, so that a short sentence follows its neighbours."""
-    chances = alone.softmax(1)
-    for _ in range(3):
-        others = chances.sum(0) - chances
-        chances = (alone + (others.clamp(min=0) ** 2 + 0.01).log()).softmax(1)
-    return chances
+class Spelling(nn.Module):
+    """Naive Bayes over hashes of a word and its affixes. Among many languages it beats the network."""
+
+    def __init__(self, languages: int) -> None:
+        super().__init__()
+        self.rows = nn.Parameter(torch.zeros(_ROWS, languages), requires_grad=False)
+
+    def forward(self, words: Sequence[str]) -> Tensor:
+        """[words, languages]"""
+        rows = torch.from_numpy(spell(list(map(readable, words)), {}).affixes % _ROWS)
+        weights = torch.tensor(_CLUE_WEIGHTS).expand(rows.shape)
+        return F.embedding_bag(rows, self.rows, mode="sum", per_sample_weights=weights)
+
+    def learn(self, language: int, words: Counter[str]) -> None:
+        """A language's shares of each hash are drawn towards chance, so that a small treebank is not at a loss."""
+        rows = spell(list(map(readable, words)), {}).affixes % _ROWS
+        counts = np.bincount(rows.ravel(), np.repeat(list(words.values()), rows.shape[1]), _ROWS)
+        self.rows[:, language] = torch.from_numpy(np.log(1 + counts / words.total() / _FAINTEST_SHARE))
 
 
-def fair_bias(scores: Tensor, types: Integers, lengths: Integers, gold: Tensor) -> Tensor:
+def with_neighbours(evidence: Tensor) -> Tensor:
+    """Probabilities in which the text around counts too: a hidden Markov model whose language seldom changes."""
+    likelihoods = evidence.double().softmax(1).numpy()
+    prior = np.append(np.full(evidence.shape[1] - 1, (1 - _UNKNOWN_PRIOR) / (evidence.shape[1] - 1)), _UNKNOWN_PRIOR)
+
+    def expectations(in_order: np.ndarray) -> np.ndarray:
+        """For each sentence, its language's chances from the sentences before it."""
+        expected = np.empty_like(in_order)
+        chances = prior
+        for number, likelihood in enumerate(in_order):
+            expected[number] = (1 - _CHANGE) * chances + _CHANGE * prior
+            chances = expected[number] * likelihood
+            chances /= chances.sum()
+        return expected
+
+    joint = expectations(likelihoods) * likelihoods * expectations(likelihoods[::-1])[::-1] / prior
+    return torch.from_numpy(joint / joint.sum(1, keepdims=True))
+
+
+def likeliest(evidence: Tensor, languages: Sequence[str]) -> list[dict[str, float]]:
+    """Each sentence's likeliest languages. After UNKNOWN come the nearest ones, however unlikely."""
+    codes = [*languages, UNKNOWN]
+    top = with_neighbours(evidence).topk(min(_LISTED, len(codes)))
+    nearest = evidence[:, :-1].topk(min(_LISTED - 1, len(languages))).indices.tolist()
+    listed = []
+    for ids, chances, near in zip(top.indices.tolist(), top.values.tolist(), nearest, strict=True):
+        by_code = {codes[i]: round(chance, 4) for i, chance in zip(ids, chances, strict=True) if chance > _NEGLIGIBLE}
+        if codes[ids[0]] == UNKNOWN:
+            by_code |= {codes[i]: 0.0 for i in near if codes[i] not in by_code}
+        listed.append(by_code)
+    return listed
+
+
+def fair_bias(ballot: Ballot, gold: Tensor) -> Tensor:
     """What to add to each language's score. A word leans to the larger treebank, and a sentence sums that lean."""
-    bias = torch.zeros(scores.shape[1], requires_grad=True)
-    optimiser, weights = torch.optim.Adam([bias], 0.05), 1 / gold.bincount(minlength=len(bias)).clamp(min=1)
+    bias = torch.zeros(ballot.scores.shape[1], requires_grad=True)
+    optimiser = torch.optim.Adam([bias], 0.08)
+    weights = 1 / gold.bincount(minlength=len(bias) + 1).clamp(min=1)
     for _ in range(40):
         optimiser.zero_grad()
-        loss = torch.nn.functional.cross_entropy(evidence(scores + bias, types, lengths), gold, weights)
+        loss = F.cross_entropy(ballot.evidence(bias), gold, weights)
         (loss + 1e-4 * bias.square().sum()).backward()
         optimiser.step()
     return bias.detach()

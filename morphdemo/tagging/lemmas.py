@@ -18,13 +18,23 @@ from morphdemo.core.spelling import compose, fold
 from morphdemo.core.tags import BLANK, Tag
 from morphdemo.learning.layers import Integers, spread, starts_of
 from morphdemo.tagging.chances import Likely
+from morphdemo.tagging.dictionary import Dictionary
 from morphdemo.tagging.encoding import LONGEST_WORD, readable
 from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits, respelt
 from morphdemo.tagging.training import Example
 from morphdemo.tokenizing.perceptron import hash_of
 
-KNOWN_LEMMA, KNOWN_PAIR, NEW_CHANGE = 7.0, 6.0, -4.0  # in nats
-_BEAM, _CHOICES, _FAINTEST = 24, 4, -9
+# In nats, before calibration. recipes/tagger_constants.py fits them.
+KNOWN_LEMMA = 7.0
+KNOWN_PAIR = 6.0
+NEW_CHANGE = -4.0
+LISTED = 18.0  # for a headword that the dictionary is sure of
+LISTED_DOUBT = 2.5  # less, for each nat of its doubt
+LISTED_OTHERWISE = -4.0  # where it has another part of speech
+_UNLIKELIEST_EDIT = -10.0
+_FAINTEST = -9
+_BEAM = 24
+_CHOICES = 4
 Doubt = tuple[int, list[tuple[str, float]]]  # a letter's place, and its likely edits with their log-probabilities
 
 
@@ -60,6 +70,10 @@ class WordMemory:
 
     keys: frozenset[int] = frozenset()
     has_words: bool = False
+    relative: str = ""  # a language whose changes count too
+
+    def lent_by(self, relative: str) -> "WordMemory":
+        return replace(self, relative=relative)
 
     def taught(self, lang: str, examples: Iterable[Example], words: bool) -> "WordMemory":
         keys = set(self.keys)
@@ -68,7 +82,7 @@ class WordMemory:
                 keys.update(_changes(lang, form, find_edits(form, lemma)))
             if words and tag:
                 keys.update([_lemma_key(tag.upos, lemma or BLANK), _pair_key(form, tag.upos, lemma or BLANK)])
-        return WordMemory(frozenset(keys), words)
+        return replace(self, keys=frozenset(keys), has_words=words)
 
     def having_learnt(self, words: Iterable[tuple[str, Tag, str]]) -> "WordMemory":
         """Note the analyses that the trained model gives, so that a correction it missed is still offered."""
@@ -83,7 +97,8 @@ class WordMemory:
         return KNOWN_LEMMA + KNOWN_PAIR * (_pair_key(form, upos, lemma) in self.keys)
 
     def novelty(self, lang: str, form: str, edits: Sequence[str]) -> float:
-        return NEW_CHANGE * sum(key not in self.keys for key in _changes(lang, form, edits))
+        changes = zip(_changes(lang, form, edits), _changes(self.relative or lang, form, edits), strict=True)
+        return NEW_CHANGE * sum(map(self.keys.isdisjoint, changes))
 
 
 def _respell(lang: str, inventory: Sequence[str], memory: WordMemory, letters: str, codes: str) -> tuple[str, bool]:
@@ -99,9 +114,22 @@ def _respell(lang: str, inventory: Sequence[str], memory: WordMemory, letters: s
 class LemmaChooser:
     """Without a temperature, the probabilities that it gives mean nothing, and it is faster."""
 
-    def __init__(self, lang: str, edits: Sequence[str], memory: WordMemory, temperature: float | None) -> None:
-        self.lang, self.edits, self.memory, self.temperature = lang, edits, memory, temperature
-        self._keep, self._stretch = edits.index(KEEP), cache(partial(_respell, lang, edits, memory))
+    def __init__(
+        self,
+        lang: str,
+        edits: Sequence[str],
+        memory: WordMemory,
+        dictionary: Dictionary | None,
+        temperature: float | None,
+    ) -> None:
+        self.lang = lang
+        self.edits = edits
+        self.memory = memory
+        self.dictionary = dictionary
+        self.temperature = temperature
+        self._edit_ids = {edit: number for number, edit in enumerate(edits)}
+        self._keep = self._edit_ids[KEEP]
+        self._stretch = cache(partial(_respell, lang, edits, memory))
 
     def _likeliest(self, forms: Sequence[str], best: Integers, starts: Integers) -> tuple[list[str], list[bool]]:
         """The lemmas that each letter's best edit makes, and which of them hold a change that was never seen.
@@ -130,13 +158,33 @@ class LemmaChooser:
         ]
         return lemmas, novel.tolist()
 
-    def _rerank(self, form: str, upos: str, best: list[str], doubts: list[Doubt]) -> tuple[str, float]:
+    def _listed(self, form: str, upos: str, scores: Tensor) -> dict[str, float]:
+        """The dictionary's headwords for a form, scored. `scores` has a row for each of its letters and boundaries."""
+        matches = self.dictionary and self.dictionary.matches(form)
+        if not matches:
+            return {}
+        log_probs = scores.log_softmax(1).clamp(min=_UNLIKELIEST_EDIT).numpy()
+        listed: dict[str, float] = {}
+        for headword, its_upos, chance in matches:
+            ids = map(self._edit_ids.get, find_edits(form, headword))
+            score = sum(
+                _UNLIKELIEST_EDIT if edit is None else float(log_probs[at, edit]) for at, edit in enumerate(ids)
+            )
+            score += LISTED + LISTED_DOUBT * math.log(chance) + LISTED_OTHERWISE * (its_upos not in ("", upos))
+            score += self.memory.familiarity(form, upos, headword)
+            listed[headword] = max(score, listed.get(headword, -math.inf))
+        return listed
+
+    def _rerank(
+        self, form: str, upos: str, best: list[str], doubts: list[Doubt], listed: dict[str, float]
+    ) -> tuple[str, float]:
         beam: list[tuple[float, tuple[str, ...]]] = [(0.0, tuple(best))]
         for at, choices in doubts:
             beam = [(s + gain, (*old[:at], edit, *old[at + 1 :])) for s, old in beam for edit, gain in choices]
             beam = sorted(beam, reverse=True)[:_BEAM]
-        scores: dict[str, float] = {}
-        most, to_beat = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0, -math.inf
+        scores = dict(listed)
+        most = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0
+        to_beat = -math.inf
         for score, edits in beam:
             if score + most <= to_beat:
                 break
@@ -169,10 +217,17 @@ class LemmaChooser:
             of_letters = Likely.of(scores.numpy(), best, self.temperature).best_chances
             chances = np.multiply.reduceat(of_letters, starts).tolist()
         found = list(zip(lemmas, chances, strict=True))
-        if len(unsure := np.flatnonzero(np.logical_or(novel, self.memory.has_words))):
+        if len(unsure := np.flatnonzero(np.logical_or(novel, self.memory.has_words or bool(self.dictionary)))):
             for i, doubts in zip(unsure.tolist(), self._doubts(scores, starts[unsure], lengths[unsure]), strict=True):
                 own = [self.edits[edit] for edit in best[starts[i] : starts[i] + lengths[i]].tolist()]
-                found[i] = self._rerank(spellings[i], upos[i], own, doubts) if doubts else (lemmas[i], 1.0)
+                listed = (
+                    self._listed(spellings[i], upos[i], scores[starts[i] : starts[i] + lengths[i]])
+                    if self.dictionary
+                    else {}
+                )
+                found[i] = (
+                    self._rerank(spellings[i], upos[i], own, doubts, listed) if doubts or listed else (lemmas[i], 1.0)
+                )
         for i in np.flatnonzero(lengths == LONGEST_WORD + 2).tolist():
             found[i] = compose(forms[i]), 0.5
         return found

@@ -12,6 +12,7 @@ import torch
 from morphdemo.core.cells import Entry
 from morphdemo.core.sentences import Sentence
 from morphdemo.core.spelling import fold
+from morphdemo.core.tags import Tag
 from morphdemo.learning import pretrainer
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 from morphdemo.tagging.augmentation import NonceWords, casual, shift_sounds, shouted
@@ -19,8 +20,9 @@ from morphdemo.tagging.batches import Batch, Portion, batch_loss, make_batch
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.everyday import Everyday, is_everyday
 from morphdemo.tagging.lemma_edits import BASIC_EDITS, find_edits
+from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import Sizes, TaggerNetwork
-from morphdemo.tagging.table_words import TableWord, find_table_words
+from morphdemo.tagging.table_words import TableWord, as_example, find_table_words
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import Example, count_edits, count_tags, to_example
 from morphdemo.tagging.vocabulary import Scheme, build_vocabulary
@@ -43,6 +45,8 @@ class Recipe(pretrainer.Recipe):
     portion_words: int = 300
     imagined: float = 0.2  # the share of portions that get sound changes
     nonce: float = 0.08  # the share of content words that get a made-up stem
+    most_alone: float = 0.5  # the largest share of a portion that goes to tables' words standing alone
+    evenness: float = 0  # from 0 to 1, at which small treebanks are drawn as often as large ones
     everyday: bool = True  # whether to learn from inflection tables and retyped sentences
 
 
@@ -87,7 +91,7 @@ class Treebank:
         self.letters.update(fold("".join(word.form for word in tables.words)))
         size = sum(1 if word.common else 0.15 for word in tables.words)
         running = sum(len(example.forms) for example in self.examples)
-        self.lone_share = min(size / (size + running), 0.6)
+        self.lone_share = size / (size + running)
         self.weight *= ((size + running) / running) ** _SIZE_EXPONENT
 
     def _sentence(self, recipe: Recipe, rng: random.Random) -> Example:
@@ -98,7 +102,7 @@ class Treebank:
         return self.everyday.substitute(example, rng) if self.everyday else example
 
     def draw(self, recipe: Recipe, rng: random.Random) -> list[Example]:
-        lone = int(recipe.portion_words * self.lone_share)
+        lone = int(recipe.portion_words * min(self.lone_share, recipe.most_alone))
         words = lone
         examples = []
         while words < recipe.portion_words:
@@ -148,6 +152,19 @@ def find_treebanks(
     return treebanks
 
 
+def _lemma_doubts(tagger: Tagger, lang: str, words: Sequence[TableWord]) -> dict[TableWord, float]:
+    """The probability that a tagger leaves to wrong lemmas, for each word alone with its part of speech given."""
+    tagger.memory = WordMemory().taught(lang, [as_example(words)], words=False)
+    analyses = tagger.analyse([[word.form] for word in words], lang, [Tag(word.upos) for word in words])
+    lemmas = defaultdict(set)
+    for word in words:
+        lemmas[word.form].add(word.lemma)
+    return {
+        word: 1 - analysis.lemma_confidence * (analysis.lemma in lemmas[word.form])
+        for word, (analysis,) in zip(words, analyses, strict=True)
+    }
+
+
 def pretrain_network(
     treebanks: Sequence[Treebank],
     recipe: Recipe,
@@ -169,7 +186,7 @@ def pretrain_network(
     network = base.with_vocabulary(vocabulary) if base else TaggerNetwork(recipe.sizes, vocabulary)
     network.dropout = recipe.sizes.dropout
     candidates = [Candidates(treebank.scheme, vocabulary) for treebank in treebanks]
-    weights = [treebank.weight for treebank in treebanks]
+    weights = [treebank.weight ** (1 - recipe.evenness) for treebank in treebanks]
 
     def portion(index: int, rng: random.Random) -> Portion:
         examples = treebanks[index].draw(recipe, rng)
@@ -184,6 +201,11 @@ def pretrain_network(
     def loss(batch: Batch) -> torch.Tensor:
         return batch_loss(network, batch, candidates)
 
-    state_file = state and state / "tagger.safetensors"
-    train(network, draw, loss, recipe.schedule, "Pretraining the tagger", progress, state_file)
+    for number in range(recipe.rounds):
+        so_far = Tagger(network, schemes)
+        for treebank in treebanks if recipe.rounds > 1 and (base or number) else ():
+            if treebank.everyday and (common := treebank.everyday.common):
+                treebank.everyday.dwell_on(_lemma_doubts(so_far, treebank.name, common))
+        state_file = state and state / f"tagger-{number + 1}.safetensors"
+        train(network, draw, loss, recipe.round(number), recipe.stage("tagger", number), progress, state_file)
     return Tagger(network, {lang: schemes[lang] for lang in vocabulary.languages})

@@ -6,6 +6,8 @@ import torch
 
 from morphdemo.learning.storage import Stored, checked_sizes, pack, unpack_into
 from morphdemo.tagging.affix_model import AffixModel
+from morphdemo.tagging.exceptions import Exceptions
+from morphdemo.tagging.identification import Spelling
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import Sizes, TaggerNetwork
 from morphdemo.tagging.tagger import Tagger
@@ -27,12 +29,17 @@ def save(tagger: Tagger) -> Stored:
         tensors[f"tokenizer/{lang}/weights"] = torch.tensor(list(tokenizer.weights.values()), dtype=torch.float16)
     if tagger.affix_model:
         tensors |= pack(tagger.affix_model.state_dict(), "affixes/")
+    if tagger.spelling:
+        tensors |= pack(tagger.spelling.state_dict(), "spelling/")
     tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
     data = {
         "sizes": asdict(tagger.network.sizes),
         "vocabulary": asdict(vocabulary),
         "schemes": {lang: scheme_to_json(scheme, vocabulary) for lang, scheme in tagger.schemes.items()},
         "remembers_words": tagger.memory.has_words,
+        "exceptions": [[form, list(tags.items())] for form, tags in tagger.exceptions.readings.items()],
+        "relative": tagger.memory.relative,
+        "changes": sorted(tagger.changes.items()),
         "multiword_rules": {lang: tokenizer.splitter.rules for lang, tokenizer in tagger.tokenizers.items()},
         "orthographies": {lang: asdict(tokenizer.orthography) for lang, tokenizer in tagger.tokenizers.items()},
         "clitics": {lang: asdict(tokenizer.clitics) for lang, tokenizer in tagger.tokenizers.items()},
@@ -61,10 +68,19 @@ def load(stored: Stored) -> Tagger:
     if "affixes/rows" in stored.tensors:
         affix_model = AffixModel(network.sizes.tag)
         unpack_into(affix_model, stored.tensors, "affixes/")
+    spelling = None
+    if "spelling/rows" in stored.tensors:
+        spelling = Spelling(len(vocabulary.languages))
+        unpack_into(spelling, stored.tensors, "spelling/")
     return Tagger(
         network,
         schemes={lang: scheme_from_json(scheme, vocabulary) for lang, scheme in data["schemes"].items()},
         tokenizers={lang: _load_tokenizer(stored, lang) for lang in data["multiword_rules"]},
-        memory=WordMemory(frozenset(stored.tensors["memory"].tolist()), data["remembers_words"]),
+        memory=WordMemory(
+            frozenset(stored.tensors["memory"].tolist()), data["remembers_words"], data.get("relative", "")
+        ),
         affix_model=affix_model,
+        spelling=spelling,
+        exceptions=Exceptions({form: dict(tags) for form, tags in data.get("exceptions", ())}),
+        changes=dict(data.get("changes", ())),  # none before format 3
     )

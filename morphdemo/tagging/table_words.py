@@ -48,6 +48,11 @@ class TableWords:
     new_tags: list[Tag]  # for cells that the treebank never shows, such as second persons
 
 
+def as_example(words: Sequence[TableWord]) -> Example:
+    """The words and their lemmas, with no tags."""
+    return Example([word.form for word in words], [None] * len(words), [word.lemma for word in words])
+
+
 def _usable(entries: Iterable[Entry], examples: Sequence[Example]) -> Tables:
     """The one-word forms that are written in the treebank's script."""
     alphabet = set(fold("".join({form for example in examples for form in example.forms})))

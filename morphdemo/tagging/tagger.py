@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count, islice
 from typing import TypeVar
@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.tags import Tag
 from morphdemo.learning.layers import Integers, fast_dtype, spread, starts_of
 from morphdemo.learning.spellings import spell
@@ -18,8 +19,10 @@ from morphdemo.tagging.affix_model import AffixModel, features
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.capitals import in_ordinary_case
 from morphdemo.tagging.chances import Chances, Marginals
+from morphdemo.tagging.dictionary import Changes, Dictionary
 from morphdemo.tagging.encoding import Candidates, readable
-from morphdemo.tagging.identification import evidence, fair_bias, with_neighbours
+from morphdemo.tagging.exceptions import Exceptions
+from morphdemo.tagging.identification import Ballot, Spelling, fair_bias, likeliest
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.vocabulary import Scheme
@@ -66,6 +69,8 @@ class Head:
         self.candidates = Candidates(scheme, network.vocabulary)
         self.vectors = network.tag_vectors(self.candidates)
         self.prior = self.candidates.tag_prior.to(self.vectors.dtype)
+        self.parts_of_speech = list(dict.fromkeys(tag.upos for tag in scheme.tags))
+        self.tag_pos = torch.tensor([self.parts_of_speech.index(tag.upos) for tag in scheme.tags])
 
     @cached_property
     def marginals(self) -> Marginals:
@@ -79,6 +84,10 @@ class Tagger:
     tokenizers: dict[str, Tokenizer] = field(default_factory=dict)
     memory: WordMemory = field(default_factory=WordMemory)
     affix_model: AffixModel | None = None
+    changes: Changes = field(default_factory=dict)  # from form to lemma, by which a dictionary is searched
+    spelling: Spelling | None = None  # identifies languages in place of the network
+    dictionary: Dictionary | None = None
+    exceptions: Exceptions = field(default_factory=Exceptions)
     _heads: dict[str, Head] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -89,6 +98,12 @@ class Tagger:
         if lang not in self._heads:
             self._heads[lang] = Head(self.schemes[lang], self._fast)
         return self._heads[lang]
+
+    def consulting(self, lexemes: Iterable[Lexeme]) -> "Tagger":
+        """The same tagger with a dictionary."""
+        tagger = replace(self, dictionary=Dictionary(lexemes, self.changes))
+        tagger._fast = self._fast
+        return tagger
 
     @property
     def identifies(self) -> bool:
@@ -126,33 +141,28 @@ class Tagger:
         types = np.fromiter(map(ids.__getitem__, forms), np.int64, len(forms))
         return Reading(written, words, types, np.array(list(map(len, sentences))))
 
-    @torch.inference_mode()
-    def language_evidence(self, sentences: Forms) -> Tensor:
-        """For each sentence, a score for each of `network.vocabulary.languages`; their softmax is its probability."""
-        if len(self.schemes) == 1:
-            return torch.zeros(len(sentences), 1)
+    def ballot(self, sentences: Forms) -> Ballot:
+        """The words' votes for each of `network.vocabulary.languages`."""
         reading = self.read(sentences)
-        return evidence(self._fast.language_scores(reading.words.vectors).float(), reading.types, reading.lengths)
+        words = reading.spellings
+        scores = self.spelling(words) if self.spelling else self._fast.language_scores(reading.words.vectors.clone())
+        ballot = Ballot.of(scores.float(), words, self.network.vocabulary.letter_ids, reading.types, reading.lengths)
+        # The network was trained and balanced with every word counting, punctuation too.
+        return ballot if self.spelling else replace(ballot, weights=torch.ones(len(words)))
 
     def balance_languages(self, held_out: Mapping[str, Forms]) -> None:
         """Even out identification on sentences of each language that the tagger has not seen."""
         languages = self.network.vocabulary.languages
         gold = torch.tensor([languages.index(lang) for lang, sentences in held_out.items() for _ in sentences])
-        reading = self.read([sentence for sentences in held_out.values() for sentence in sentences])
-        scores = self._fast.language_scores(reading.words.vectors.clone()).float()
-        self.network.identifier.bias.data += fair_bias(scores, reading.types, reading.lengths, gold)
+        ballot = self.ballot([sentence for sentences in held_out.values() for sentence in sentences])
+        self.network.identifier.bias.data += fair_bias(ballot, gold)
         del self._fast  # a copy of the old weights
 
     def identify(self, sentences: Forms) -> list[dict[str, float]]:
-        """Each sentence's likeliest languages."""
-        if not sentences:
-            return []
-        chances, languages = with_neighbours(self.language_evidence(sentences)), self.network.vocabulary.languages
-        top = chances.topk(min(5, len(languages)))
-        return [
-            {languages[i]: round(chance, 4) for i, chance in zip(ids, some, strict=True) if chance > 0.001}
-            for ids, some in zip(top.indices.tolist(), top.values.tolist(), strict=True)
-        ]
+        """Each sentence's likeliest languages, with `und` among them for none that it knows."""
+        if not sentences or len(self.schemes) == 1:
+            return [dict.fromkeys(self.schemes, 1.0) for _ in sentences]
+        return likeliest(self.ballot(sentences).evidence(), self.network.vocabulary.languages)
 
     @torch.inference_mode()
     def states(self, reading: Reading, lang: str) -> Tensor:
@@ -173,8 +183,14 @@ class Tagger:
     def scores(self, reading: Reading, lang: str, given: Given = None) -> Iterator[Tensor]:
         """Blocks of running words' scores for each of the scheme's tags, before calibration."""
         head = self.head(lang)
+        listed = self.dictionary.bonuses(reading.spellings, head.parts_of_speech) if self.dictionary else None
         for number, states in enumerate(self.states(reading, lang).split(_BLOCK_TYPES)):
             scores = torch.addmm(head.prior, states, head.vectors.T).float()
+            types = reading.types[number * _BLOCK_TYPES : (number + 1) * _BLOCK_TYPES]
+            if listed is not None:
+                scores += listed[types][:, head.tag_pos]
+            if self.exceptions.readings:
+                self.exceptions.favour((reading.spellings[i] for i in types.tolist()), scores)
             for i, tag in enumerate((given or ())[number * _BLOCK_TYPES : (number + 1) * _BLOCK_TYPES]):
                 if tag and (allowed := head.candidates.consistent_with(tag)).any():
                     scores[i, ~allowed] = -1e4
@@ -185,7 +201,7 @@ class Tagger:
         """A lemma for each running word, given its tag; with a temperature, its probability too."""
         head, kinds = self.head(lang), len(self.schemes[lang].tags)
         treebank, words = np.array([self.network.vocabulary.treebanks.index(lang)]), reading.words
-        chooser = LemmaChooser(lang, head.candidates.edits, self.memory, temperature)
+        chooser = LemmaChooser(lang, head.candidates.edits, self.memory, self.dictionary, temperature)
         pairs, where = np.unique(reading.types * kinds + tags, return_inverse=True)
         found: list[tuple[str, float]] = []
         for start in range(0, len(pairs), _BLOCK_TYPES):
@@ -194,6 +210,9 @@ class Tagger:
             scores = self._fast.edit_scores(letters, words.lengths[types], head.candidates)
             forms = [reading.spellings[i] for i in types.tolist()]
             found += chooser.choose(forms, [head.candidates.tags[i].upos for i in tags.tolist()], scores)
+        for place, pair in enumerate(pairs.tolist() if self.exceptions.readings else ()):
+            if lemma := self.exceptions.lemma(reading.spellings[pair // kinds], pair % kinds):
+                found[place] = lemma, 1.0
         if (orthography := self.orthography(lang)).dotless:
             forms = [reading.spellings[i] for i in (pairs // kinds).tolist()]
             found = [(orthography.lemma_for(form, lemma), p) for form, (lemma, p) in zip(forms, found, strict=True)]

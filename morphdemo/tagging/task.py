@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from morphdemo import limits
+from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.glossary import glossary
 from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.sentences import Sentence
@@ -10,7 +11,7 @@ from morphdemo.core.tags import BLANK
 from morphdemo.errors import UserError
 from morphdemo.learning.storage import Stored
 from morphdemo.learning.task import Effort, Figure, Lesson, Scored, Table, Tally, Task
-from morphdemo.tagging import adaptation, scoring, storage
+from morphdemo.tagging import adaptation, scoring, source_choice, storage
 from morphdemo.tagging.scoring import TagScores
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import to_examples
@@ -59,7 +60,7 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
         return " ".join(item.forms)
 
     def source_fits(self, base: Tagger, items: Sequence[Sentence], sources: Sequence[str]) -> dict[str, float]:
-        return adaptation.source_fits(base, to_examples(items[:_SENTENCES_TO_CHOOSE_A_SOURCE]), sources)
+        return source_choice.source_fits(base, to_examples(items[:_SENTENCES_TO_CHOOSE_A_SOURCE]), sources)
 
     def adapt(self, lesson: Lesson[Sentence, Tagger]) -> Tagger:
         assert lesson.base
@@ -78,6 +79,9 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
         )
         tagger.tokenizers[lesson.lang] = tokenizer
         return tagger
+
+    def with_dictionary(self, part: Tagger, dictionary: Sequence[Lexeme]) -> Tagger:
+        return part.consulting(dictionary) if dictionary else part
 
     def calibrate(self, part: Tagger, lang: str, unseen: Sequence[Sentence]) -> None:
         scoring.calibrate(part, unseen, lang)

@@ -19,6 +19,7 @@ from morphdemo.models.tasks import TASKS, AnyTask
 CURVE_STAGE = "Learning curve"
 _CURVE_SHARES = (0.125, 0.25, 0.5)
 _RELATIVE_BONUS = 0.03  # to the fit of the source that the user named
+_RELATIVE_WORTH = 0.6  # more, divided by the number of items: a few overrule neither the user nor the family's model
 _FAMILY_MARGIN = 0.01  # by which a family's model must fit better than the widest one
 
 
@@ -114,8 +115,8 @@ class FineTuning:
             points.append(CurvePoint(count, scored.accuracy))
         return points
 
-    def nearest_source(self, name: str, items: Sequence[Any]) -> str:
-        return self._start(TASKS[name], self.select(name, items)).source
+    def start(self, name: str, items: Sequence[Any]) -> Start:
+        return self._start(TASKS[name], self.select(name, items))
 
     def _lesson(self, task: AnyTask, items: Sequence[Any]) -> Lesson[Any, Any]:
         selected = self.select(task.name, items)
@@ -150,11 +151,16 @@ class FineTuning:
             raise UserError(f"The base {self.library.models[0].name} has no {name}.")
         widest = max(models, key=lambda model: len(model.languages(name)))
         fits = task.source_fits(widest.weights(name), items, list(widest.languages(name)))
-        source = max(fits, key=lambda lang: fits[lang] + _RELATIVE_BONUS * (lang == self.relative))
-        model_fits = {widest: fits[source] + _FAMILY_MARGIN}
-        for model in models:
-            if model is not widest and source in model.languages(name):
-                model_fits[model] = task.source_fits(model.weights(name), items, [source])[source]
+        bonus = _RELATIVE_BONUS + _RELATIVE_WORTH / len(items)
+        source = max(fits, key=lambda lang: fits[lang] + bonus * (lang == self.relative))
+        serving, _ = self.library.find(name, source)
+        if serving is widest:
+            return Start(widest, source)
+        head_starts = {serving: _RELATIVE_WORTH / len(items), widest: _FAMILY_MARGIN}
+        model_fits = {
+            model: task.source_fits(model.weights(name), items, [source])[source] + head_start
+            for model, head_start in head_starts.items()
+        }
         return Start(max(model_fits, key=model_fits.__getitem__), source)
 
     def _about(self, task: AnyTask, items: Sequence[Any], estimate: Estimate | None) -> About:
