@@ -33,7 +33,7 @@ def simulate(run: Run, lang: str, order: str) -> Result:
     pool, library = run.sources.sentences(lang, "train")[:400], Library.of()
     random.Random(0).shuffle(pool)  # so that the text's order is a random one
     # The relative that a linguist would name: the source that fits a first few sentences best.
-    relative = FineTuning(lang, lang, library).nearest_source(TAGGER, pool[:10])
+    relative = FineTuning(lang, lang, library).start(TAGGER, pool[:10]).source
     unadapted, held_out = library.find(TAGGER, relative)[0].tagger, run.sources.sentences(lang, run.split)[:250]
     corrections: dict[str, Values] = {}
     words = wrong = wrong_before = 0

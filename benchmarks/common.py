@@ -35,10 +35,10 @@ class Run:
 Measure = Callable[[Run, str], Result]
 
 
-def start(description: str | None, name: str, parts: Sequence[str]) -> Run:
+def start(description: str | None, name: str, parts: Sequence[str], split: str = "test") -> Run:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="a folder with tagging/ and inflection/, as docs/models.md describes")
-    parser.add_argument("--split", choices=("dev", "test"), default="test", help="choose settings on dev only")
+    parser.add_argument("--split", choices=("dev", "test"), default=split, help="choose settings on dev only")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument(
         "--keep", type=Path, default=Path("runs"), help="results are kept here; delete it to measure afresh"

@@ -1,86 +1,98 @@
-"""The tagger in new and in pretrained languages, from the committed checkpoints."""
+"""The tagger in new languages, from the committed checkpoints."""
 
 import tempfile
 import time
-from collections import Counter
+from collections.abc import Iterable
 from functools import partial
-
-from rapidfuzz.distance import LCSseq
 
 import morphdemo
 from benchmarks.common import Result, Run, measure_languages, show, start
 from benchmarks.controls import monolingual_tagger
-from morphdemo.core.spelling import word_key
+from morphdemo.core.dictionary import Lexeme
+from morphdemo.core.sentences import Sentence
+from morphdemo.core.tags import BLANK
 from morphdemo.formats.sources import TAGGING
-from morphdemo.models.checkpoint import TAGGER
-from morphdemo.models.library import GENERAL, Library, load_model
-from morphdemo.tagging.scoring import TagScores, evaluate
-from morphdemo.tokenizing.tokenizer import Tokenizer
+from morphdemo.models.library import Library
+from morphdemo.models.tasks import TAGGER
+from morphdemo.tagging.scoring import evaluate
+from morphdemo.training.finetune import FineTuning
 
-_SCORES = {"tags": "%", "lemmas": "%", "feature F1": "%", "calibration error": ".3f", "AUROC": ".2f"}
-_HEADLINE = ("es", "fi", "ca", "fr", "it", "pt", "cs", "ru", "sv")
+SENTENCES = 100
+_RELATIVES = {"gl": "pt", "be": "ru", "fo": "is", "krl": "fi"}
+_HANDFULS = (1, 3, 5, 10)
+_NEW = {
+    "tags": "%",
+    "lemmas": "%",
+    "tags, with a dictionary": "%",
+    "lemmas, with a dictionary": "%",
+    "feature F1": "%",
+    "calibration error": ".3f",
+    "AUROC": ".2f",
+}
 
 
-def _figures(scores: TagScores) -> Result:
-    return dict(
-        zip(_SCORES, (scores.tags, scores.lemmas, scores.f1, scores.calibration_error, scores.auroc), strict=True)
-    )
+def dictionary_of(sentences: Iterable[Sentence]) -> list[Lexeme]:
+    """The sentences' lemmas with their parts of speech."""
+    pairs = {(word.lemma, word.upos) for sentence in sentences for word in sentence.words}
+    return [Lexeme(lemma, upos=upos) for lemma, upos in sorted(pairs) if BLANK not in (lemma, upos)]
 
 
 def new_language(run: Run, lang: str) -> Result:
-    sentences, began = run.sources.sentences(lang, "train")[:100], time.perf_counter()
+    """The dictionary is made from all of `train`, and given to the finished model."""
+    sentences = run.sources.sentences(lang, "train")
+    gold = run.sources.sentences(lang, run.split)
+    began = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        model = morphdemo.finetune(lang, folder, sentences)
+        model = morphdemo.finetune(lang, folder, sentences[:SENTENCES])
         seconds = time.perf_counter() - began
-        scores = morphdemo.evaluate_sentences(run.sources.sentences(lang, run.split), model=model)
-    return _figures(scores) | {"seconds": seconds, "start": "{base}: {source}".format(**dict(model.config[TAGGER]))}
+        scores = morphdemo.evaluate_sentences(gold, model=model)
+        helped = morphdemo.evaluate_sentences(gold, model=model.with_dictionary(dictionary_of(sentences)))
+    figures = (
+        scores.tags,
+        scores.lemmas,
+        helped.tags,
+        helped.lemmas,
+        scores.f1,
+        scores.calibration_error,
+        scores.auroc,
+    )
+    about = model.config[TAGGER]
+    return dict(zip(_NEW, figures, strict=True)) | {"seconds": seconds, "start": f"{about.base}: {about.source}"}
 
 
 def control(run: Run, lang: str) -> Result:
-    tagger = monolingual_tagger(lang, run.sources.sentences(lang, "train")[:100])
+    tagger = monolingual_tagger(lang, run.sources.sentences(lang, "train")[:SENTENCES])
     return {"tags, no transfer": evaluate(tagger, run.sources.sentences(lang, run.split), lang).tags}
 
 
-def pretrained(run: Run, lang: str) -> Result:
+def handful(run: Run, lang: str) -> Result:
+    """Tags, parts of speech and lemmas from the relative's untouched model, then from the first background runs."""
+    relative = _RELATIVES[lang]
     gold = run.sources.sentences(lang, run.split)
-    matched = total = 0
-    for sentence in gold:
-        words = [word_key(form) for one in morphdemo.tag(sentence.text, lang) for form in one.sentence.forms]
-        matched += 2 * LCSseq.similarity(words, list(map(word_key, sentence.forms)))
-        total += len(words) + len(sentence.forms)
-    return _figures(morphdemo.evaluate_sentences(gold, lang)) | {"word F1 from text": matched / total}
+    sentences = run.sources.sentences(lang, "train")
+    scores = {"0": evaluate(Library.of().find(TAGGER, relative)[0].tagger, gold, relative)}
+    for count in _HANDFULS:
+        trained = FineTuning(lang, lang, Library.of(), relative).quick(TAGGER, sentences[:count])
+        scores[str(count)] = evaluate(trained.part, gold, lang)
+    return {count: [score.tags, score.upos, score.lemmas] for count, score in scores.items()}
 
 
-def identification(run: Run, lang: str) -> Result:
-    """Each sentence of eight or more words alone, from its raw text."""
-    tagger, tokenizer = load_model(GENERAL).tagger, Tokenizer()
-    forms = [tokenizer.tokenize(s.text).forms for s in run.sources.sentences(lang, run.split) if len(s.words) >= 8]
-    return dict(
-        Counter(tagger.network.vocabulary.languages[i] for i in tagger.language_evidence(forms).argmax(1).tolist())
-    )
+def show_handfuls(run: Run) -> None:
+    rows = []
+    for lang, relative in _RELATIVES.items():
+        result = run.once(f"handful {lang}", partial(handful, run, lang))
+        cells = [" / ".join(f"{100 * share:.1f}" for share in shares) for shares in result.values()]
+        rows.append([f"{lang}, from {relative}", *cells])
+    show("Tags / parts of speech / lemmas after the first sentences", ["", "none", *map(str, _HANDFULS)], rows)
 
 
 def main() -> None:
-    run = start(__doc__, "tagging", ("new", "control", "pretrained", "identification"))
-    new = {"new": (new_language, _SCORES | {"seconds": ".0f"}), "control": (control, {"tags, no transfer": "%"})}
-    measure_languages(run, "Tagging a new language from 100 sentences", run.sources.families(TAGGING, "target"), new)
-    known = {"pretrained": (pretrained, _SCORES | {"word F1 from text": "%"})}
-    measure_languages(run, "Tagging a pretrained language", _HEADLINE, known)
-    if "identification" in run.parts:
-        found = {
-            lang: run.once(f"identification {lang}", partial(identification, run, lang))
-            for lang in Library.of().languages(TAGGER)
-        }
-        total = sum(sum(counts.values()) for counts in found.values())
-        confusions = Counter(
-            {f"{lang} as {other}": n for lang in found for other, n in found[lang].items() if other != lang}
-        )
-        listed = ", ".join(f"{pair} {count}" for pair, count in confusions.most_common(8))
-        show(
-            "Language identification",
-            ["sentences", "right", "commonest confusions"],
-            [[total, f"{1 - confusions.total() / total:.1%}", listed]],
-        )
+    run = start(__doc__, "tagging", ("new", "control", "handful"))
+    parts = {"new": (new_language, _NEW | {"seconds": ".0f"}), "control": (control, {"tags, no transfer": "%"})}
+    for role in ("target", "fieldwork"):
+        measure_languages(run, f"Tagging the {role} languages", run.sources.families(TAGGING, role), parts)
+    if "handful" in run.parts:
+        show_handfuls(run)
 
 
 if __name__ == "__main__":
