@@ -16,7 +16,7 @@ import morphdemo
 from annotate.project import Workspace
 
 ROOT = Path(__file__).parents[1]
-os.environ.update(HF_HUB_OFFLINE="1", MORPHDEMO_DEBUG="1")
+os.environ.update(HF_HUB_OFFLINE="1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 expect.set_options(timeout=20_000)

@@ -87,8 +87,10 @@ def test_visitors_of_a_space_cannot_reach_each_others_things(start_app):
 def test_a_server_killed_while_it_saves_a_model_leaves_no_half_of_one(start_app):
     app = start_app("--models", str(tiny.BASE))
     project = tiny.toy_project(Workspace(app.folder), language="aa")
+    revision = project.settings().revision
+    client(app).post("/morphdemo/train", json={"project": project.id, "tasks": ["tagger"]}).raise_for_status()
+    wait_until(lambda: project.settings().revision != revision)  # a run writes once before it trains
     with project.writing():  # so that the saved model waits at the door of the project
-        client(app).post("/morphdemo/train", json={"project": project.id, "tasks": ["tagger"]}).raise_for_status()
         wait_until(lambda: list(project.folder.glob("models/.training-*/tagger.safetensors")))
         app.kill()
     app.start()
