@@ -117,5 +117,5 @@ def test_the_checkpoints_are_small():
         for folder in (ROOT / "checkpoints").iterdir()
         if folder.suffix != ".state"
     ]
-    assert max(sizes) < 10e6
-    assert sum(sizes) < 40e6
+    assert max(sizes) < 20e6
+    assert sum(sizes) < 80e6

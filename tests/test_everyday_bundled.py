@@ -3,13 +3,6 @@
 import pytest
 
 import morphdemo
-from morphdemo.models.library import Library
-
-
-def tagged(text, lang):
-    if not Library.of().find("tagger", lang)[0].tagger.orthography(lang).capitalised:
-        pytest.skip("this checkpoint is of format 2, which holds no orthography")
-    return morphdemo.tag(text, lang)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +24,7 @@ def tagged(text, lang):
     ],
 )
 def test_sentences_and_words(lang, text, words):
-    assert " | ".join(" ".join(item.sentence.forms) for item in tagged(text, lang)) == words
+    assert " | ".join(" ".join(item.sentence.forms) for item in morphdemo.tag(text, lang)) == words
 
 
 @pytest.mark.parametrize(
@@ -46,6 +39,6 @@ def test_sentences_and_words(lang, text, words):
     ],
 )
 def test_another_spelling_has_the_same_labels(lang, typed, usual):
-    (first,), (second,) = tagged(typed, lang), tagged(usual, lang)
+    (first,), (second,) = morphdemo.tag(typed, lang), morphdemo.tag(usual, lang)
     assert first.sentence.forms != second.sentence.forms
     assert first.analyses == second.analyses

@@ -4,14 +4,12 @@ import pytest
 
 import morphdemo
 
-STILL_WRONG = pytest.mark.xfail(strict=True, raises=AssertionError, reason="the bundled models get it wrong")
-
 
 @pytest.mark.parametrize(
     ("lang", "text", "form", "lemma", "person", "number"),
     [
-        pytest.param("es", "¿Sueñas con el mar?", "Sueñas", "soñar", "2", "Sing", marks=STILL_WRONG),
-        pytest.param("es", "Tú sueñas con el mar.", "sueñas", "soñar", "2", "Sing", marks=STILL_WRONG),
+        ("es", "¿Sueñas con el mar?", "Sueñas", "soñar", "2", "Sing"),
+        ("es", "Tú sueñas con el mar.", "sueñas", "soñar", "2", "Sing"),
         ("is", "Við tölum íslensku.", "tölum", "tala", "1", "Plur"),
     ],
 )
@@ -21,7 +19,6 @@ def test_a_verb_whose_stem_changes(lang, text, form, lemma, person, number):
     assert (word["feats"].get("Person"), word["feats"].get("Number")) == (person, number)
 
 
-@STILL_WRONG
 def test_all_persons_of_soñar():
     cells = morphdemo.inflect("soñar", "es").cells
     present = [cells[f"V;IND;PRS;{person};{number}"].form for number in ("SG", "PL") for person in "123"]
@@ -31,3 +28,17 @@ def test_all_persons_of_soñar():
 def test_a_prefixed_perfective_has_no_present():
     assert "V;PRS;1;SG" in morphdemo.inflect("переписывать", "ru").cells
     assert "V;PRS;1;SG" not in morphdemo.inflect("переписать", "ru").cells
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the bundled models get it wrong")
+@pytest.mark.parametrize(
+    ("lang", "text", "lemma", "upos"),
+    [
+        ("fr", "Tu bois du lait.", "boire", "VERB"),
+        ("it", "Io vado a scuola.", "andare", "VERB"),
+        ("pt", "Os cães dormem.", "cão", "NOUN"),
+    ],
+)
+def test_a_common_word_with_another_stem(lang, text, lemma, upos):
+    word = morphdemo.tag(text, lang)[0].sentence.words[1]
+    assert (word.lemma, word.upos) == (lemma, upos)

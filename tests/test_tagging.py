@@ -95,7 +95,7 @@ def test_languages_are_identified_sentence_by_sentence():
 
 
 def test_the_bundled_models_cover_their_languages():
-    assert (len(Library.of().languages("tagger")), len(Library.of().languages("inflector"))) == (42, 46)
+    assert (len(Library.of().languages("tagger")), len(Library.of().languages("inflector"))) == (96, 82)
 
 
 def test_a_language_without_a_model_is_not_tagged_as_another():
