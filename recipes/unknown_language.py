@@ -9,7 +9,7 @@ from benchmarks.pretrained import passages, strangers
 from morphdemo.models.library import GENERAL, load_model
 from morphdemo.tagging.identification import Ballot, with_neighbours
 
-_VOTES = np.arange(-4.4, -2.7, 0.1)
+_VOTES = np.arange(5.2, 6.7, 0.1)
 _MOST_REFUSED = 0.02  # of the passages in pretrained languages
 
 

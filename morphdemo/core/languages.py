@@ -13,6 +13,7 @@ from morphdemo.errors import UserError
 UNKNOWN = "und"  # the language of text that fits no model
 # The codes that UD and UniMorph use: not always the shortest, and a macrolanguage's for its standard variety.
 _CUSTOMARY = {
+    "fil": "tl",
     **{"se": "sme", "no": "nb", "ekk": "et", "lvs": "lv", "pes": "fa", "arb": "ar", "als": "sq", "uzn": "uz"},
     **{"swh": "sw", "azj": "az", "pbu": "ps", "ydd": "yi", "khk": "mn", "zsm": "ms"},
 }

@@ -1,7 +1,7 @@
 """From each word's language scores to a sentence's, with the chance that it is in none of the languages.
 
-Every word votes. In a known language most votes agree; in an unknown one they scatter, so that no language gets as
-much as a fixed share of each.
+Every word votes. In a known language most votes agree; in an unknown one they scatter, so that no language
+stands out.
 """
 
 from collections import Counter
@@ -19,8 +19,9 @@ from morphdemo.learning.layers import Integers
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import readable
 
-# What each word gives to "none of them", in nats. recipes/unknown_language.py fits it.
-UNKNOWN_VOTE = -3.4
+# By how many nats a language's words must suit it better than they suit most. recipes/unknown_language.py fits it.
+UNKNOWN_VOTE = 6.0
+_NETWORKS_UNKNOWN_VOTE = -3.4  # the log-probability under which the network's choice counts as none
 _FAINTEST_VOTE = -8.0  # so that one foreign name does not decide
 _WORD_WEIGHT = 0.7  # neighbouring words are not independent witnesses
 _NAME_WEIGHT = 0.5  # for a capitalised word
@@ -29,6 +30,8 @@ _UNKNOWN_PRIOR = 0.0005  # so low that a few words get a doubtful language, not 
 _ROWS = 32_749
 _FAINTEST_SHARE = 1e-4  # of running words
 _CLUE_WEIGHTS = (1.5, 0.15, 0.3, 0.45, 0.45, 0.45, 0.45, 0.6, 0.15, 0.15, 0.45)  # for each of a word's hashes
+_CLEAR_LEAD = 1.0  # nats of a sentence's best language over none, beyond which the lead counts for more
+_CLEAR_WEIGHT = 4
 _LISTED = 5
 _NEGLIGIBLE = 0.001
 
@@ -42,6 +45,7 @@ class Ballot:
     foreign: Tensor  # [types]: whether it is in letters that the model has never met
     types: Integers  # for each running word
     lengths: Integers  # for each sentence
+    by_spelling: bool = False  # whether the scores are `Spelling`'s, and not the network's
 
     @staticmethod
     def of(
@@ -56,8 +60,12 @@ class Ballot:
 
     def evidence(self, bias: Tensor | float = 0.0, unknown_vote: float = UNKNOWN_VOTE) -> Tensor:
         """[sentences, languages + 1]: log-likelihoods, the last for an unknown language."""
-        votes = (self.scores + bias).log_softmax(1).clamp(min=_FAINTEST_VOTE)
-        votes = F.pad(votes.masked_fill(self.foreign[:, None], 2 * _FAINTEST_VOTE), (0, 1), value=unknown_vote)
+        scores = self.scores + bias
+        if self.by_spelling:  # a word that many languages share speaks for each of them, and against none
+            votes = scores - scores.mean(1, keepdim=True) - unknown_vote
+        else:
+            votes = scores.log_softmax(1).clamp(min=_FAINTEST_VOTE) - _NETWORKS_UNKNOWN_VOTE
+        votes = F.pad(votes.masked_fill(self.foreign[:, None], _FAINTEST_VOTE), (0, 1))
         starts = torch.from_numpy(np.cumsum(self.lengths) - self.lengths)
         return _WORD_WEIGHT * F.embedding_bag(
             torch.from_numpy(self.types), votes * self.weights[:, None], starts, mode="sum"
@@ -86,6 +94,9 @@ class Spelling(nn.Module):
 
 def with_neighbours(evidence: Tensor) -> Tensor:
     """Probabilities in which the text around counts too: a hidden Markov model whose language seldom changes."""
+    # Or a text whose every sentence is clearly in another language would be more cheaply explained as unknown.
+    lead = (evidence[:, :-1].amax(1, keepdim=True) - evidence[:, -1:] - _CLEAR_LEAD).clamp(min=0)
+    evidence = evidence - F.pad(_CLEAR_WEIGHT * lead, (evidence.shape[1] - 1, 0))
     likelihoods = evidence.double().softmax(1).numpy()
     prior = np.append(np.full(evidence.shape[1] - 1, (1 - _UNKNOWN_PRIOR) / (evidence.shape[1] - 1)), _UNKNOWN_PRIOR)
 

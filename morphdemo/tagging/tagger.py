@@ -148,7 +148,7 @@ class Tagger:
         scores = self.spelling(words) if self.spelling else self._fast.language_scores(reading.words.vectors.clone())
         ballot = Ballot.of(scores.float(), words, self.network.vocabulary.letter_ids, reading.types, reading.lengths)
         # The network was trained and balanced with every word counting, punctuation too.
-        return ballot if self.spelling else replace(ballot, weights=torch.ones(len(words)))
+        return replace(ballot, by_spelling=True) if self.spelling else replace(ballot, weights=torch.ones(len(words)))
 
     def balance_languages(self, held_out: Mapping[str, Forms]) -> None:
         """Even out identification on sentences of each language that the tagger has not seen."""
