@@ -67,7 +67,7 @@ def test_learning_one_tense_of_a_known_language_leaves_the_others(swahili_tables
 def test_a_new_dictionary_entry_helps_at_once(toy_model):
     """A stem that ends like the plural is cut short, until the dictionary lists the word."""
     sentence = [["კურები", "დორუფ", "."]]
-    assert toy_model.tagger.label(sentence, "toyish")[0][1] != "კურე"
+    assert toy_model.tagger.label(sentence, "toyish")[0][1] == "კურა"
     listed = toy_model.with_dictionary([Lexeme("კურე", upos="NOUN"), Lexeme("დორე", upos="VERB")])
     assert [lemma for _, lemma in listed.tagger.label(sentence, "toyish")] == ["კურე", "დორე", "."]
 

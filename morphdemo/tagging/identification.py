@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 from morphdemo.core.languages import UNKNOWN
 from morphdemo.core.spelling import fold
-from morphdemo.learning.layers import Integers
+from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import readable
 
@@ -66,7 +66,7 @@ class Ballot:
         else:
             votes = scores.log_softmax(1).clamp(min=_FAINTEST_VOTE) - _NETWORKS_UNKNOWN_VOTE
         votes = F.pad(votes.masked_fill(self.foreign[:, None], _FAINTEST_VOTE), (0, 1))
-        starts = torch.from_numpy(np.cumsum(self.lengths) - self.lengths)
+        starts = torch.from_numpy(starts_of(self.lengths))
         return _WORD_WEIGHT * F.embedding_bag(
             torch.from_numpy(self.types), votes * self.weights[:, None], starts, mode="sum"
         )
