@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from morphdemo.commands.common import progress_bars
 from morphdemo.formats.sources import Sources
@@ -23,51 +24,88 @@ _MIXED = "ar cy de el en eu fa ga he hi hy id la lt lv nl sq ta tr ur wo"
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """Each task has runs that go on from one another."""
+
     base: str  # its name in version 0.2.0
     languages: Sequence[str]  # families and codes; all sources for none
-    tagger: Recipe
-    inflector: Recipe
-    polish: Recipe | None = None  # a second run of the inflector
+    tagger: Sequence[Recipe]
+    inflector: Sequence[Recipe]
 
 
-def tagger(steps: int, rate: float, rounds: int = 2, most_alone: float = 0.4, evenness: float = 0) -> Recipe:
-    return tagging.Recipe(
-        sizes=tagger_network.Sizes(dropout=0.12),
-        schedule=Schedule(steps=steps, rate=rate, weight_decay=0.03, warm_up=0.05, embedding_rate=3),
-        rounds=rounds,
-        imagined=0.12,
-        nonce=0.04,
-        most_alone=most_alone,
-        evenness=evenness,
+def tagger(steps: int, rate: float, seed: int = 0, **batches: Any) -> Recipe:
+    schedule = Schedule(steps=steps, rate=rate, weight_decay=0.03, warm_up=0.05, embedding_rate=3, seed=seed)
+    usual = tagging.Recipe(
+        sizes=tagger_network.Sizes(dropout=0.12), schedule=schedule, rounds=2, imagined=0.12, nonce=0.04, most_alone=0.4
     )
+    return replace(usual, **batches)
 
 
-def inflector(
-    steps: int, rounds: int = 2, common_share: float = 0.5, rate: float = 2e-3, first_lemmas: float = 0
-) -> Recipe:
-    return inflection.Recipe(
-        sizes=inflector_network.Sizes(),
-        schedule=Schedule(steps=steps, rate=rate, weight_decay=0.04, warm_up=0.02, embedding_rate=2),
-        rounds=rounds,
-        common_share=common_share,
-        first_lemmas=first_lemmas,
-    )
+def longer_tagger(steps: int, rate: float = 1.5e-3) -> Recipe:
+    return tagger(steps, rate, seed=1, rounds=1, most_alone=0.25)
 
 
-_POLISH = inflector(600, common_share=0.6, rate=1e-3, first_lemmas=60)
+def inflector(steps: int, rate: float = 2e-3, seed: int = 0, **batches: Any) -> Recipe:
+    schedule = Schedule(steps=steps, rate=rate, weight_decay=0.04, warm_up=0.02, embedding_rate=2, seed=seed)
+    usual = inflection.Recipe(sizes=inflector_network.Sizes(), schedule=schedule, rounds=2, common_share=0.5)
+    return replace(usual, **batches)
+
+
+def longer_inflector(steps: int) -> Recipe:
+    """Few common forms are still in doubt, so most of a batch goes to other lemmas."""
+    return inflector(steps, 1.8e-3, seed=1, rounds=3, common_share=0.3, correction_share=0.15, first_lemmas=60)
+
+
 CHECKPOINTS = {
     "general": Checkpoint(
         base="general",
         languages=(),
-        tagger=tagger(2_400, rate=2.4e-3, rounds=1, most_alone=0.1, evenness=0.35),
-        inflector=inflector(1_600, rounds=1, common_share=0),
+        tagger=[
+            tagger(2_400, 2.4e-3, rounds=1, most_alone=0.1, evenness=0.35),
+            tagger(4_500, 2.2e-3, seed=1, rounds=1, most_alone=0.05, evenness=0.5, imagined=0.2),
+        ],
+        inflector=[
+            inflector(1_600, rounds=1, common_share=0),
+            inflector(6_000, seed=1, rounds=1, common_share=0, correction_share=0.15),
+        ],
     ),
-    "mixed": Checkpoint("general", _MIXED.split(), tagger(900, rate=2.2e-3), inflector(2_700), _POLISH),
-    "slavic": Checkpoint("slavic", ["slavic"], tagger(800, rate=1.8e-3), inflector(2_000)),
-    "romance": Checkpoint("romance", ["romance"], tagger(500, rate=1.6e-3), inflector(1_100)),
-    "uralic": Checkpoint("uralic", ["uralic"], tagger(460, rate=1.6e-3), inflector(1_300)),
-    "germanic": Checkpoint("germanic", ["germanic"], tagger(400, rate=1.6e-3), inflector(700)),
+    "mixed": Checkpoint(
+        base="general",
+        languages=_MIXED.split(),
+        tagger=[tagger(900, 2.2e-3), longer_tagger(1_800, 2e-3)],
+        inflector=[inflector(2_700), inflector(600, 1e-3, common_share=0.6, first_lemmas=60), longer_inflector(4_500)],
+    ),
+    "slavic": Checkpoint(
+        base="slavic",
+        languages=["slavic"],
+        tagger=[tagger(800, 1.8e-3), longer_tagger(1_200)],
+        inflector=[inflector(2_000), longer_inflector(4_800)],
+    ),
+    "romance": Checkpoint(
+        base="romance",
+        languages=["romance"],
+        tagger=[tagger(500, 1.6e-3), longer_tagger(700)],
+        inflector=[inflector(1_100), longer_inflector(2_100)],
+    ),
+    "uralic": Checkpoint(
+        base="uralic",
+        languages=["uralic"],
+        tagger=[tagger(460, 1.6e-3), longer_tagger(700)],
+        inflector=[inflector(1_300), longer_inflector(4_200)],
+    ),
+    "germanic": Checkpoint(
+        base="germanic",
+        languages=["germanic"],
+        tagger=[tagger(400, 1.6e-3), longer_tagger(600)],
+        inflector=[inflector(700), longer_inflector(1_800)],
+    ),
 }
+
+
+def pretraining(name: str, task: str, sources: Sources, bases: Path, state: Path) -> Pretraining:
+    checkpoint = CHECKPOINTS[name]
+    *earlier, last = getattr(checkpoint, task)
+    base = Model(checkpoint.base, bases / checkpoint.base)
+    return Pretraining(task, sources, last, checkpoint.languages, base, state / name, progress_bars(), earlier)
 
 
 def main() -> None:
@@ -81,19 +119,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("checkpoints"))
     options = parser.parse_args()
     for name in options.only:
-        checkpoint = CHECKPOINTS[name]
-        base = Model(checkpoint.base, options.bases / checkpoint.base)
-        state = options.state / name
         for task in options.tasks:
-            recipe = getattr(checkpoint, task)
-            run = Pretraining(task, Sources(options.data), recipe, checkpoint.languages, base, state, progress_bars())
-            if task == INFLECTOR and checkpoint.polish:
-                first = run.network(state)
-                first.name = base.name
-                first.config[task] = first.config[task].model_copy(update={"credits": base.config[task].credits})
-                run = replace(run, recipe=checkpoint.polish, base=first, state=state / "polish")
+            run = pretraining(name, task, Sources(options.data), options.bases, options.state)
             if options.networks:
-                run.network(run.state or state)
+                run.network(options.state / name)
             else:
                 run.run(options.out / name)
 

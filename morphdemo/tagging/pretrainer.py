@@ -1,6 +1,7 @@
 """Making a tagger for many languages from a data folder."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,10 +14,10 @@ from morphdemo.tagging.identification import Spelling
 from morphdemo.tagging.network import ARCHITECTURES, Sizes
 from morphdemo.tagging.pretraining import PRESETS, Treebank, find_treebanks, pretrain_network
 from morphdemo.tagging.scoring import calibrate
-from morphdemo.tagging.source_sentences import read_source_sentences
+from morphdemo.tagging.source_sentences import SourceSentences, read_source_sentences
+from morphdemo.tagging.stem_learning import learn_stems
 from morphdemo.tagging.table_words import as_example
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.training import Example
 from morphdemo.tokenizing import learning as tokenizing
 
 _MANY_LANGUAGES = 30  # from which the network tells them apart too poorly
@@ -28,12 +29,22 @@ def _treebanks(sources: Sources, with_tables: bool, lang: str) -> list[Treebank]
     return find_treebanks(lang, source.sentences, source.common, source.tables)
 
 
-def _lemma_examples(course: Course, lang: str) -> list[Example]:
-    """Every word whose lemma the network was taught."""
-    treebanks = _treebanks(course.sources, course.recipe.everyday, lang)
-    from_tables = treebanks[0].everyday.common if treebanks[0].everyday else []
+def _teach_tokenizer(sources: Sources, tagger: Tagger, lang: str, sentences: Sequence[Sentence]) -> None:
+    first = sentences[0].comment("treebank")
+    own = [sentence for sentence in sentences if sentence.comment("treebank") == first]
+    others = [sentence for sentence in sentences if sentence.comment("treebank") != first]
+    splits = ("common", "train") if lang in sources.families(INFLECTION) else ()
+    entries = [entry for split in splits for entry in sources.entries(lang, split)]
+    tagger.tokenizers[lang] = tokenizing.learn(own, others, entries, lang)
+
+
+def _teach_lemmas(tagger: Tagger, lang: str, source: SourceSentences, with_stems: bool) -> None:
+    treebanks = find_treebanks(lang, source.sentences, source.common, source.tables)
+    common = treebanks[0].everyday.common if treebanks[0].everyday else []
     examples = [example for treebank in treebanks for example in treebank.examples]
-    return [*examples, as_example(from_tables)]
+    tagger.memory = tagger.memory.taught(lang, [*examples, as_example(common)], words=False)
+    if with_stems and (stems := learn_stems(tagger, lang, treebanks[0].examples, common)):
+        tagger.stems[lang] = stems
 
 
 def teach_identification(sources: Sources, tagger: Tagger) -> None:
@@ -50,7 +61,7 @@ def teach_identification(sources: Sources, tagger: Tagger) -> None:
 
 
 class TaggerPretrainer(Pretrainer[Tagger]):
-    """Beside the network, a language gets a tokenizer, the lemma changes that it showed, and its temperatures."""
+    """Beside the network, a language gets a tokenizer, its stems and lemma changes, and its temperatures."""
 
     folder = TAGGING
     presets = PRESETS
@@ -67,14 +78,10 @@ class TaggerPretrainer(Pretrainer[Tagger]):
 
     def finish(self, course: Course, part: Tagger) -> None:
         for done, lang in enumerate(course.langs, 1):
-            sentences = course.sources.sentences(lang, "train")
-            first = sentences[0].comment("treebank")
-            own = [s for s in sentences if s.comment("treebank") == first]
-            others = [s for s in sentences if s.comment("treebank") != first]
-            is_source = lang in course.sources.families(INFLECTION)
-            entries = [e for split in ("common", "train") if is_source for e in course.sources.entries(lang, split)]
-            part.tokenizers[lang] = tokenizing.learn(own, others, entries, lang)
-            part.memory = part.memory.taught(lang, _lemma_examples(course, lang), words=False)
+            source = read_source_sentences(course.sources, lang, course.recipe.everyday)
+            _teach_tokenizer(course.sources, part, lang, source.sentences)
+            # The stems of very many languages would outweigh the network.
+            _teach_lemmas(part, lang, source, with_stems=course.recipe.everyday and len(course.langs) < _MANY_LANGUAGES)
             if dev := course.sources.sentences(lang, "dev"):
                 calibrate(part, dev, lang)
             course.progress(Update("Tokenizers and calibration", done, len(course.langs), 0))

@@ -10,6 +10,7 @@ from morphdemo.tagging.exceptions import Exceptions
 from morphdemo.tagging.identification import Spelling
 from morphdemo.tagging.lemmas import WordMemory
 from morphdemo.tagging.network import Sizes, TaggerNetwork
+from morphdemo.tagging.stems import Stems
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.vocabulary import Vocabulary, scheme_from_json, scheme_to_json
 from morphdemo.tokenizing.clitics import Clitics
@@ -17,8 +18,9 @@ from morphdemo.tokenizing.multiword import Rule
 from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
-# The versions of the spelling, affix, word-memory and tokenizer hashes that stored weights may have been trained on.
+# The versions of the spelling, affix, stem, word-memory and tokenizer hashes that stored weights may have been trained on.
 FEATURES = (1,)
+_STEM_COLUMNS = {"keys": torch.int32, "reaches": torch.int8, "edits": torch.int16, "weights": torch.float16}
 
 
 def save(tagger: Tagger) -> Stored:
@@ -27,6 +29,9 @@ def save(tagger: Tagger) -> Stored:
     for lang, tokenizer in tagger.tokenizers.items():
         tensors[f"tokenizer/{lang}/features"] = torch.tensor(list(tokenizer.weights), dtype=torch.int32)
         tensors[f"tokenizer/{lang}/weights"] = torch.tensor(list(tokenizer.weights.values()), dtype=torch.float16)
+    for lang, stems in tagger.stems.items():
+        for name, kind in _STEM_COLUMNS.items():
+            tensors[f"stems/{lang}/{name}"] = torch.tensor(getattr(stems, name), dtype=kind)
     if tagger.affix_model:
         tensors |= pack(tagger.affix_model.state_dict(), "affixes/")
     if tagger.spelling:
@@ -59,6 +64,11 @@ def _load_tokenizer(stored: Stored, lang: str) -> Tokenizer:
     return Tokenizer(dict(zip(features, weights, strict=True)), rules, orthography, clitics)
 
 
+def _load_stems(stored: Stored, lang: str) -> Stems:
+    keys, reaches, edits, weights = (stored.tensors[f"stems/{lang}/{name}"] for name in _STEM_COLUMNS)
+    return Stems(keys.long().numpy(), reaches.long().numpy(), edits.long().numpy(), weights.float().numpy())
+
+
 def load(stored: Stored) -> Tagger:
     data = stored.data
     vocabulary = Vocabulary(**data["vocabulary"])
@@ -81,6 +91,7 @@ def load(stored: Stored) -> Tagger:
         ),
         affix_model=affix_model,
         spelling=spelling,
+        stems={lang: _load_stems(stored, lang) for lang in data["schemes"] if f"stems/{lang}/keys" in stored.tensors},
         exceptions=Exceptions({form: dict(tags) for form, tags in data.get("exceptions", ())}),
         changes=dict(data.get("changes", ())),  # none before format 3
     )

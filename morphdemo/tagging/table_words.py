@@ -21,6 +21,7 @@ UPOS = {"N": "NOUN", "V": "VERB", "ADJ": "ADJ"}
 _INHERENT = {"N": ("Gender", "Animacy"), "V": ("Aspect",), "ADJ": ()}  # of a lemma, so a table does not give them
 _PERSONS = [{"Person": person, "Number": number} for person in "123" for number in ("Sing", "Plur")]
 _VARIED = ("Case", "Number", "Gender", "Definite")
+_JOINERS = str.maketrans("", "", "-'’")
 _ENOUGH = 4  # words that both sources have, to test a match by
 _AGREEMENT = 0.7
 _MOST_READINGS = 24
@@ -60,14 +61,16 @@ def _usable(entries: Iterable[Entry], examples: Sequence[Example]) -> Tables:
     for lemma, form, cell in entries:
         pos = part_of_speech(cell)
         strange = sum(letter not in alphabet for letter in fold(form))
-        if pos in UPOS and (form + lemma).isalpha() and len(form) <= LONGEST_WORD and 2 * strange < len(form):
+        is_word = (form + lemma).translate(_JOINERS).isalpha()
+        if pos in UPOS and is_word and len(form) <= LONGEST_WORD and 2 * strange < len(form):
             tables[lemma, pos][cell] = form
     return tables
 
 
 def _skeleton(lemma: str) -> str:
-    """A lemma without what sources differ in: case, accents and compound marks."""
-    return "".join(letter for letter in decompose(fold(lemma)) if unicodedata.category(letter)[0] == "L")
+    """A lemma without what sources differ in: case, accents, compound marks, and a note in brackets."""
+    cited = fold(lemma).partition("(")[0]
+    return "".join(letter for letter in decompose(cited) if unicodedata.category(letter)[0] == "L")
 
 
 def _ending_change(cited: str, lemma: str) -> tuple[str, str]:

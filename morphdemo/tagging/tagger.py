@@ -25,6 +25,7 @@ from morphdemo.tagging.exceptions import Exceptions
 from morphdemo.tagging.identification import Ballot, Spelling, fair_bias, likeliest
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
 from morphdemo.tagging.network import TaggerNetwork, Words
+from morphdemo.tagging.stems import Stems, stem_keys
 from morphdemo.tagging.vocabulary import Scheme
 from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
@@ -88,6 +89,7 @@ class Tagger:
     spelling: Spelling | None = None  # identifies languages in place of the network
     dictionary: Dictionary | None = None
     exceptions: Exceptions = field(default_factory=Exceptions)
+    stems: dict[str, Stems] = field(default_factory=dict)
     _heads: dict[str, Head] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -197,19 +199,29 @@ class Tagger:
             yield scores
 
     @torch.inference_mode()
+    def edit_scores(self, reading: Reading, types: Integers, tags: Integers, lang: str) -> Tensor:
+        """The network's [letters, edits], for some word types that are each read as having a tag."""
+        head = self.head(lang)
+        treebank = np.array([self.network.vocabulary.treebanks.index(lang)])
+        letters = self._fast.read_lemmas(reading.words, types, head.vectors[tags], treebank)
+        return self._fast.edit_scores(letters, reading.words.lengths[types], head.candidates)
+
+    @torch.inference_mode()
     def lemmas(self, reading: Reading, tags: Integers, lang: str, temperature: float | None) -> list[tuple[str, float]]:
         """A lemma for each running word, given its tag; with a temperature, its probability too."""
-        head, kinds = self.head(lang), len(self.schemes[lang].tags)
-        treebank, words = np.array([self.network.vocabulary.treebanks.index(lang)]), reading.words
+        head = self.head(lang)
+        kinds = len(self.schemes[lang].tags)
         chooser = LemmaChooser(lang, head.candidates.edits, self.memory, self.dictionary, temperature)
         pairs, where = np.unique(reading.types * kinds + tags, return_inverse=True)
         found: list[tuple[str, float]] = []
         for start in range(0, len(pairs), _BLOCK_TYPES):
             types, tags = np.divmod(pairs[start : start + _BLOCK_TYPES], kinds)
-            letters = self._fast.read_lemmas(words, types, head.vectors[tags], treebank)
-            scores = self._fast.edit_scores(letters, words.lengths[types], head.candidates)
+            scores = self.edit_scores(reading, types, tags, lang)
             forms = [reading.spellings[i] for i in types.tolist()]
-            found += chooser.choose(forms, [head.candidates.tags[i].upos for i in tags.tolist()], scores)
+            parts_of_speech = [head.candidates.tags[i].upos for i in tags.tolist()]
+            if lang in self.stems:
+                self.stems[lang].favour(stem_keys(list(map(readable, forms)), parts_of_speech), scores)
+            found += chooser.choose(forms, parts_of_speech, scores)
         for place, pair in enumerate(pairs.tolist() if self.exceptions.readings else ()):
             if lemma := self.exceptions.lemma(reading.spellings[pair // kinds], pair % kinds):
                 found[place] = lemma, 1.0

@@ -64,12 +64,23 @@ class Pretraining:
     base: Model | None = None
     state: Path | None = None
     progress: Progress = silent
+    earlier: Sequence[Recipe] = ()  # runs between the base and `recipe`, each going on from the one before
 
     def _course(self) -> Course:
         folder = PRETRAINERS[self.task].folder
         if not (langs := self.sources.choose(folder, self.languages)):
             raise UserError(f"{self.sources.folder} has no such source languages under {folder}/FAMILY/LANG.")
         return Course(self.sources, langs, self.recipe, self.progress)
+
+    def _settings(self, course: Course) -> str:
+        recipes = [asdict(recipe) for recipe in (*self.earlier, self.recipe)]
+        return json.dumps([course.langs, recipes, self.base and self.base.name])
+
+    def _start(self, state: Path) -> Model | None:
+        if not self.earlier:
+            return self.base
+        before = replace(self, recipe=self.earlier[-1], earlier=self.earlier[:-1])
+        return before.network(state / "before")
 
     def network(self, state: Path) -> Model:
         """The long stage, which a GPU shortens: a model with nothing but its network, kept in `state`."""
@@ -78,10 +89,11 @@ class Pretraining:
             checked_sizes(asdict(self.recipe.sizes))
         except ValueError as error:
             raise UserError(f"A model of these sizes could not be loaded: {error}.") from None
-        settings = json.dumps([course.langs, asdict(self.recipe), self.base and self.base.name])
+        settings = self._settings(course)
         folder = state / f"{self.task}-network"
         if not (folder / CONFIG).exists():
-            part = PRETRAINERS[self.task].train(course, self.base and self.base.weights(self.task), state)
+            start = self._start(state)
+            part = PRETRAINERS[self.task].train(course, start and start.weights(self.task), state)
             save(folder, Trained(self.task, part, About(languages={}, training=settings)))
         model = Model(str(folder), folder)
         if model.config[self.task].training != settings:
@@ -94,10 +106,11 @@ class Pretraining:
         inherited = self.base.config[self.task].credits if self.base else []
         credits = inherited + credits_for(self.sources, pretrainer.data_used(course))
         start = f"the model `{self.base.name}`" if self.base else "random weights"
+        steps = sum(recipe.schedule.steps for recipe in (*self.earlier, self.recipe))
         return About(
             languages={lang: names.get(lang) or languages.identify(lang)[1] for lang in course.langs},
-            training=f"The {self.recipe.sizes.architecture} architecture, trained for {self.recipe.schedule.steps:,} "
-            f"steps, starting from {start}. Scores are percentages on {pretrainer.scored_on}.",
+            training=f"The {self.recipe.sizes.architecture} architecture, trained for {steps:,} steps, "
+            f"starting from {start}. Scores are percentages on {pretrainer.scored_on}.",
             credits=list({credit.name: credit for credit in credits}.values()),
         )
 
