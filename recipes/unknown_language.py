@@ -7,15 +7,17 @@ import numpy as np
 from benchmarks.common import show, start
 from benchmarks.pretrained import passages, strangers
 from morphdemo.models.library import GENERAL, load_model
-from morphdemo.tagging.identification import Ballot, with_neighbours
+from morphdemo.tagging.identification import Ballot, SpellingBallot, with_neighbours
 
-_VOTES = np.arange(5.2, 6.7, 0.1)
-_MOST_REFUSED = 0.02  # of the passages in pretrained languages
+_VOTES = np.arange(5.4, 7.5, 0.2)
+_MOST_REFUSED = 0.003  # of the passages in pretrained languages
 
 
 def _called_unknown(ballot: Ballot, vote: float, passage_length: int) -> float:
+    assert isinstance(ballot, SpellingBallot)
+    ballot.unknown_vote = vote
     verdicts = []
-    for evidence in ballot.evidence(unknown_vote=vote).split(passage_length):
+    for evidence in ballot.evidence().split(passage_length):
         unknown = with_neighbours(evidence).argmax(1) == evidence.shape[1] - 1
         verdicts.append(2 * int(unknown.sum()) > passage_length)
     return fmean(verdicts)

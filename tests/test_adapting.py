@@ -50,10 +50,11 @@ def swahili_tables():
     before = {cell: filled.form for cell, filled in morphdemo.inflect("penda", "sw", pos="V").cells.items()}
     tuned = FineTuning("sw", "Swahili", Library.of()).quick("inflector", forms).part
     after = {cell: filled.form for cell, filled in tuned.paradigms("sw", ["penda"], "V")[0].cells.items()}
+    (asked,) = tuned.fill("sw", [("penda", "V;PRS;3;PL")], tuned.known_forms("sw"))
+    assert (asked.form, asked.warning) == ("wanapenda", "")
     return before, after
 
 
-@pytest.mark.xfail(strict=True, reason="the base names the third persons by noun class, and they are not matched")
 def test_a_tense_learnt_under_other_tags_is_listed_once(swahili_tables):
     before, after = swahili_tables
     assert after.keys() == before.keys()

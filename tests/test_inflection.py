@@ -35,7 +35,6 @@ def test_a_common_noun_that_looks_like_a_verb_is_a_noun(lemma):
     assert morphdemo.inflect(lemma, "es").pos == "N"
 
 
-@pytest.mark.xfail(strict=True, reason="a tense that no complete table lists is taken to be in every table")
 def test_scattered_forms_show_tables_larger_than_the_complete_ones():
     def forms(lemma, tenses):
         return [Entry(lemma, lemma, f"V;{tense};{person};SG") for tense in tenses for person in "123"]

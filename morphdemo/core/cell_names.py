@@ -1,7 +1,7 @@
 """Finding a table's own name for a cell that someone has named a little differently."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from morphdemo.core.cells import meaning
 
@@ -27,12 +27,13 @@ class CellNames:
     ('V;IND;PRS;1;SG', 'N;ESS;SG', 'V;1;SG')
     """
 
-    def __init__(self, cells: Iterable[str], complete: bool = True) -> None:
+    def __init__(self, cells: Iterable[str], complete: bool = True, synonyms: Mapping[str, str] | None = None) -> None:
         self._found = {cell: cell for cell in cells}
         self._by_key: list[dict[frozenset[str], list[str]]] = [defaultdict(list) for _ in range(2 + complete)]
         for cell in without_twins(self._found):
             for index, key in zip(self._by_key, _keys(cell), strict=False):
                 index[key].append(cell)
+        self._found = dict(synonyms or {}) | self._found
 
     def find(self, cell: str) -> str:
         """The one cell that means the same; failing that, the cell itself."""

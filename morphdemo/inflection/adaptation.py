@@ -2,7 +2,7 @@
 
 import random
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -11,12 +11,11 @@ from statistics import fmean
 
 import torch
 
-from morphdemo.core.cell_names import CellNames
 from morphdemo.core.cells import Entry, meaning, part_of_speech
 from morphdemo.inflection.actions import MOVES
 from morphdemo.inflection.augmentation import NonceStems
 from morphdemo.inflection.decoding import search
-from morphdemo.inflection.encoding import Request, Vocabulary
+from morphdemo.inflection.encoding import Request, Vocabulary, feature_set
 from morphdemo.inflection.inflector import Inflector, Orthography
 from morphdemo.inflection.layout import with_gaps_filled
 from morphdemo.inflection.network import Answered, InflectorNetwork
@@ -37,6 +36,7 @@ from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
 
 _PROBE_FORMS = 60
+_FORMS_TO_MATCH = 5  # of a cell
 _REHEARSED = 800  # forms
 _FEW_FORMS = 300
 _TRIAL_SHARE = 0.25  # of a final model's weights
@@ -84,6 +84,28 @@ def source_fits(inflector: Inflector, entries: Sequence[Entry], langs: Sequence[
         letters = fmean(letter in inflector.orthographies[lang].alphabet for entry in probe for letter in entry.form)
         scores[lang] = share + 0.125 * (fmean(map(all, has)) + fmean(map(fmean, has))) + 0.15 * letters
     return scores
+
+
+def _synonyms(base: Inflector, lang: str, entries: Sequence[Entry]) -> dict[str, str]:
+    """The base's names for a project's cells, so that none is listed twice.
+
+    `V;PRS;1;SG` is its `V;IND;PRS;1;SG`. Where several cells have all the project's features, the forms tell which.
+    """
+    names = base.learnt_names(lang)
+    cells = base.shapes[lang].cells
+    by_cell = defaultdict(list)
+    for entry in entries:
+        by_cell[entry.cell].append(entry)
+    synonyms = {cell: names.find(cell) for cell in by_cell}
+    for cell in (cell for cell in by_cell if synonyms[cell] not in cells):
+        forms = [entry for entry in by_cell[cell] if entry.form][:_FORMS_TO_MATCH]
+        finer = [other for other in cells if feature_set(cell) < feature_set(other)]
+        asked = [(entry, other) for other in finer for entry in forms]
+        filled = base.fill(lang, [(entry.lemma, other) for entry, other in asked], base.known_forms(lang))
+        same = Counter(other for (entry, other), its in zip(asked, filled, strict=True) if its.form == entry.form)
+        if agreeing := [other for other, count in same.most_common() if 2 * count > len(forms)]:
+            synonyms[cell] = agreeing[0]
+    return {cell: name for cell, name in synonyms.items() if name != cell}
 
 
 def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) -> tuple[InflectorNetwork, Orthography]:
@@ -185,10 +207,10 @@ def adapt(
 ) -> Inflector:
     """`trial` is a run on most of the entries: it lends its calibration, and its weights are averaged in."""
     known = source == lang
-    if known:  # `V;PRS;1;SG` is the base's `V;IND;PRS;1;SG`, not a new cell beside it
-        names = CellNames(base.shapes[lang].cells, complete=not base.orthographies[lang].scarce)
-        entries = [entry._replace(cell=names.find(entry.cell)) for entry in entries]
+    synonyms = _synonyms(base, lang, entries) if known else {}
+    entries = [entry._replace(cell=synonyms.get(entry.cell, entry.cell)) for entry in entries]
     start, orthography = _prepare(base, source, lang, entries)
+    orthography.synonyms = orthography.synonyms | synonyms
     lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
     schedule = Schedule(

@@ -41,6 +41,7 @@ class Orthography:
     scarce: bool = False  # learnt from a project's few forms, so that analogies with them help
     stress: Stress | None = None  # where the network leaves it out
     phrases: list[str] | None = None  # the kinds of lemma of several words that were learnt; None if not recorded
+    synonyms: dict[str, str] = field(default_factory=dict)  # a project's names for cells that the base has
 
 
 @dataclass
@@ -99,12 +100,13 @@ class Inflector:
     known: list[Entry] = field(default_factory=list)  # the forms that a fine-tuned model learnt from
     defined: list[str] = field(default_factory=list)  # a project's cells, which replace the learnt tables
 
-    def _learnt_names(self, lang: str) -> CellNames:
-        return CellNames(self.shapes[lang].cells, complete=not self.orthographies[lang].scarce)
+    def learnt_names(self, lang: str) -> CellNames:
+        orthography = self.orthographies[lang]
+        return CellNames(self.shapes[lang].cells, complete=not orthography.scarce, synonyms=orthography.synonyms)
 
     def known_forms(self, lang: str, given: Iterable[Entry] = ()) -> KnownForms:
         orthography = self.orthographies[lang]
-        names = self._learnt_names(lang)
+        names = self.learnt_names(lang)
         if covered := set(map(part_of_speech, self.defined)):
             others = (cell for cell in self.shapes[lang].cells if part_of_speech(cell) not in covered)
             names = CellNames([*self.defined, *others])
@@ -174,7 +176,7 @@ class Inflector:
 
     def fill(self, lang: str, asked: Sequence[tuple[str, str]], known: KnownForms) -> list[Filled]:
         """A form for each lemma and cell. Known forms stay as given, and guide the lemma's other cells."""
-        learnt = self._learnt_names(lang)
+        learnt = self.learnt_names(lang)
         results: dict[tuple[str, str], Filled] = {}
         questions: dict[tuple[str, str], _Question] = {}
         hints: dict[str, list[Entry]] = {}

@@ -156,6 +156,8 @@ def _kinds_and_fits(
     grammar = Grammar(list(common.values()), [*whole.values(), *samples.values()])
     lexicons = [(grammar.complete_all(tables), frozenset[str]().union(*tables.values())) for tables in (common, whole)]
     kinds = _kinds(table for tables, _ in lexicons for table in tables.values())
+    if not common:  # where there are scattered forms enough, they tell which lemmas have such cells
+        kinds = list(dict.fromkeys([*kinds, *filter(None, grammar.narrower(kinds[0], lexicons[1][1]))]))
     fits = torch.cat([_table_fits(tables.values(), kinds, listed) for tables, listed in lexicons])
     if samples:
         attested = [sample & grammar.cells for sample in samples.values()]

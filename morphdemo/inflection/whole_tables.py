@@ -85,6 +85,14 @@ class Grammar:
                 cells.add(cell)
         return frozenset(cells) or self.cells
 
+    def narrower(self, table: Shape, listed: Shape) -> list[Shape]:
+        """The table without each category that its lexicon never gives, and so cannot show a lemma to lack."""
+        shown = {category for cell in listed for category in self._categories[cell]}
+        unshown = {category for cell in table for category in self._categories[cell]} - shown
+        return [
+            frozenset(cell for cell in table if lacking not in self._categories[cell]) for lacking in sorted(unshown)
+        ]
+
     def complete_all(self, tables: Mapping[str, Shape]) -> dict[str, Shape]:
         """The tables of one lexicon, by lemma."""
         listed = frozenset().union(*tables.values())

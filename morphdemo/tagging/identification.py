@@ -4,9 +4,9 @@ Every word votes. In a known language most votes agree; in an unknown one they s
 stands out.
 """
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import readable
 
 # By how many nats a language's words must suit it better than they suit most. recipes/unknown_language.py fits it.
-UNKNOWN_VOTE = 6.0
+UNKNOWN_VOTE = 6.2
 _NETWORKS_UNKNOWN_VOTE = -3.4  # the log-probability under which the network's choice counts as none
 _FAINTEST_VOTE = -8.0  # so that one foreign name does not decide
 _WORD_WEIGHT = 0.7  # neighbouring words are not independent witnesses
@@ -30,46 +30,79 @@ _UNKNOWN_PRIOR = 0.0005  # so low that a few words get a doubtful language, not 
 _ROWS = 32_749
 _FAINTEST_SHARE = 1e-4  # of running words
 _CLUE_WEIGHTS = (1.5, 0.15, 0.3, 0.45, 0.45, 0.45, 0.45, 0.6, 0.15, 0.15, 0.45)  # for each of a word's hashes
-_CLEAR_LEAD = 1.0  # nats of a sentence's best language over none, beyond which the lead counts for more
-_CLEAR_WEIGHT = 4
+_EXPECTED_SHARE = 0.5  # of a language's usual votes, by which the bar for it is raised or lowered
 _LISTED = 5
 _NEGLIGIBLE = 0.001
 
 
-@dataclass(frozen=True)
-class Ballot:
-    """Some sentences' words, and what the network makes of each word type."""
+class Ballot(ABC):
+    """Some sentences' words, and how well each word type suits each language."""
 
-    scores: Tensor  # [types, languages]
-    weights: Tensor  # [types]: none for punctuation and numbers
-    foreign: Tensor  # [types]: whether it is in letters that the model has never met
-    types: Integers  # for each running word
-    lengths: Integers  # for each sentence
-    by_spelling: bool = False  # whether the scores are `Spelling`'s, and not the network's
-
-    @staticmethod
-    def of(
-        scores: Tensor, words: Sequence[str], alphabet: Collection[str], types: Integers, lengths: Integers
-    ) -> "Ballot":
+    def __init__(
+        self, scores: Tensor, words: Sequence[str], alphabet: Collection[str], types: Integers, lengths: Integers
+    ) -> None:
+        """`scores` is [word types, languages]. `types` has each running word's, and `lengths` are the sentences'."""
+        self.scores = scores
+        self.words = words
+        self.types = torch.from_numpy(types)
+        self.starts = torch.from_numpy(starts_of(lengths))
         letters = [[letter in alphabet for letter in fold(word) if letter.isalpha()] for word in words]
-        weights = [
-            (_NAME_WEIGHT if word.istitle() else 1.0) * bool(known) for word, known in zip(words, letters, strict=True)
-        ]
-        foreign = [2 * sum(known) < len(known) for known in letters]
-        return Ballot(scores, torch.tensor(weights), torch.tensor(foreign), types, lengths)
+        self.has_letters = torch.tensor(list(map(bool, letters)))
+        self.foreign = torch.tensor([2 * sum(known) < len(known) for known in letters])
 
-    def evidence(self, bias: Tensor | float = 0.0, unknown_vote: float = UNKNOWN_VOTE) -> Tensor:
+    @abstractmethod
+    def votes(self, scores: Tensor) -> Tensor:
+        """For each word type and language, by how many nats that is likelier than an unknown language."""
+
+    def weights(self) -> Tensor:
+        return torch.ones(len(self.words))
+
+    def by_sentence(self, values: Tensor) -> Tensor:
+        """Weighted sums of rows that stand for word types."""
+        return _WORD_WEIGHT * F.embedding_bag(self.types, values * self.weights()[:, None], self.starts, mode="sum")
+
+    def voters(self) -> Tensor:
+        """For each sentence, the weight of its words."""
+        return self.by_sentence(torch.ones(len(self.words), 1))[:, 0]
+
+    def mean_vote(self, language: int) -> float:
+        return float(self.evidence()[:, language].sum() / self.voters().sum())
+
+    def evidence(self, bias: Tensor | float = 0.0) -> Tensor:
         """[sentences, languages + 1]: log-likelihoods, the last for an unknown language."""
-        scores = self.scores + bias
-        if self.by_spelling:  # a word that many languages share speaks for each of them, and against none
-            votes = scores - scores.mean(1, keepdim=True) - unknown_vote
-        else:
-            votes = scores.log_softmax(1).clamp(min=_FAINTEST_VOTE) - _NETWORKS_UNKNOWN_VOTE
-        votes = F.pad(votes.masked_fill(self.foreign[:, None], _FAINTEST_VOTE), (0, 1))
-        starts = torch.from_numpy(starts_of(self.lengths))
-        return _WORD_WEIGHT * F.embedding_bag(
-            torch.from_numpy(self.types), votes * self.weights[:, None], starts, mode="sum"
-        )
+        votes = self.votes(self.scores + bias).masked_fill(self.foreign[:, None], _FAINTEST_VOTE)
+        return self.by_sentence(F.pad(votes, (0, 1)))
+
+
+class NetworkBallot(Ballot):
+    """The network was trained and balanced with every word counting alike, punctuation too."""
+
+    def votes(self, scores: Tensor) -> Tensor:
+        return scores.log_softmax(1).clamp(min=_FAINTEST_VOTE) - _NETWORKS_UNKNOWN_VOTE
+
+
+class SpellingBallot(Ballot):
+    """A word that many languages share speaks for each of them, and against none."""
+
+    unknown_vote = UNKNOWN_VOTE
+
+    def __init__(
+        self, spelling: "Spelling", words: Sequence[str], alphabet: Collection[str], types: Integers, lengths: Integers
+    ) -> None:
+        super().__init__(spelling(words), words, alphabet, types, lengths)
+        self.usual_votes = spelling.usual_votes
+
+    def votes(self, scores: Tensor) -> Tensor:
+        return scores - scores.mean(1, keepdim=True) - self.unknown_vote
+
+    def weights(self) -> Tensor:
+        return torch.tensor([_NAME_WEIGHT if word.istitle() else 1.0 for word in self.words]) * self.has_letters
+
+    def evidence(self, bias: Tensor | float = 0.0) -> Tensor:
+        """More is asked of a language whose short words recur, as they do in many strangers, than of Finnish."""
+        evidence = super().evidence(bias)
+        evidence[:, -1] = _EXPECTED_SHARE * self.voters() * self.usual_votes[evidence[:, :-1].argmax(1)]
+        return evidence
 
 
 class Spelling(nn.Module):
@@ -78,6 +111,8 @@ class Spelling(nn.Module):
     def __init__(self, languages: int) -> None:
         super().__init__()
         self.rows = nn.Parameter(torch.zeros(_ROWS, languages), requires_grad=False)
+        # By how much more than the average language's each one's own unseen words vote for it.
+        self.usual_votes = nn.Parameter(torch.zeros(languages), requires_grad=False)
 
     def forward(self, words: Sequence[str]) -> Tensor:
         """[words, languages]"""
@@ -94,9 +129,6 @@ class Spelling(nn.Module):
 
 def with_neighbours(evidence: Tensor) -> Tensor:
     """Probabilities in which the text around counts too: a hidden Markov model whose language seldom changes."""
-    # Or a text whose every sentence is clearly in another language would be more cheaply explained as unknown.
-    lead = (evidence[:, :-1].amax(1, keepdim=True) - evidence[:, -1:] - _CLEAR_LEAD).clamp(min=0)
-    evidence = evidence - F.pad(_CLEAR_WEIGHT * lead, (evidence.shape[1] - 1, 0))
     likelihoods = evidence.double().softmax(1).numpy()
     prior = np.append(np.full(evidence.shape[1] - 1, (1 - _UNKNOWN_PRIOR) / (evidence.shape[1] - 1)), _UNKNOWN_PRIOR)
 

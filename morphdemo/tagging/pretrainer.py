@@ -47,15 +47,19 @@ def _teach_lemmas(tagger: Tagger, lang: str, source: SourceSentences, with_stems
         tagger.stems[lang] = stems
 
 
+def _as_written(sources: Sources, lang: str, split: str) -> list[list[str]]:
+    """A text's language must be known before its tokens can be split into words."""
+    return [[token.form for token, _ in sentence.tokens()] for sentence in sources.sentences(lang, split)]
+
+
 def teach_identification(sources: Sources, tagger: Tagger) -> None:
     languages = tagger.network.vocabulary.languages
     if len(languages) >= _MANY_LANGUAGES:
         tagger.spelling = Spelling(len(languages))
         for number, lang in enumerate(languages):
-            words = Counter(form for sentence in sources.sentences(lang, "train") for form in sentence.forms)
+            words = Counter(form for forms in _as_written(sources, lang, "train") for form in forms)
             tagger.spelling.learn(number, Counter({form: n for form, n in words.items() if form[0].isalpha()}))
-        return
-    held_out = {lang: [s.forms for s in sources.sentences(lang, "dev")[:_TO_BALANCE]] for lang in languages}
+    held_out = {lang: _as_written(sources, lang, "dev")[:_TO_BALANCE] for lang in languages}
     if all(held_out.values()):
         tagger.balance_languages(held_out)
 

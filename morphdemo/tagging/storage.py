@@ -18,7 +18,7 @@ from morphdemo.tokenizing.multiword import Rule
 from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
-# The versions of the spelling, affix, stem, word-memory and tokenizer hashes that stored weights may have been trained on.
+# The versions of the spelling, affix, stem, memory and tokenizer hashes that stored weights were trained on.
 FEATURES = (1,)
 _STEM_COLUMNS = {"keys": torch.int32, "reaches": torch.int8, "edits": torch.int16, "weights": torch.float16}
 
@@ -81,6 +81,7 @@ def load(stored: Stored) -> Tagger:
     spelling = None
     if "spelling/rows" in stored.tensors:
         spelling = Spelling(len(vocabulary.languages))
+        stored.tensors.setdefault("spelling/usual_votes", torch.zeros(len(vocabulary.languages)))  # TEMPORARY
         unpack_into(spelling, stored.tensors, "spelling/")
     return Tagger(
         network,

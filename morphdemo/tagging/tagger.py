@@ -22,7 +22,7 @@ from morphdemo.tagging.chances import Chances, Marginals
 from morphdemo.tagging.dictionary import Changes, Dictionary
 from morphdemo.tagging.encoding import Candidates, readable
 from morphdemo.tagging.exceptions import Exceptions
-from morphdemo.tagging.identification import Ballot, Spelling, fair_bias, likeliest
+from morphdemo.tagging.identification import Ballot, NetworkBallot, Spelling, SpellingBallot, fair_bias, likeliest
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.stems import Stems, stem_keys
@@ -53,6 +53,15 @@ def batches(items: Iterable[T], sizes: Iterable[int], limit: int) -> Iterator[li
 def regroup(flat: Iterable[T], sentences: Forms) -> list[list[T]]:
     items = iter(flat)
     return [list(islice(items, len(sentence))) for sentence in sentences]
+
+
+def _word_types(sentences: Forms) -> tuple[list[str], Integers, Integers]:
+    """The distinct words, which of them each running word is, and the sentences' lengths."""
+    forms = list(chain.from_iterable(sentences))
+    # In order of length, blocks of them make few shapes of tensor.
+    written = sorted(dict.fromkeys(forms), key=len)
+    ids = dict(zip(written, count()))
+    return written, np.fromiter(map(ids.__getitem__, forms), np.int64, len(forms)), np.array(list(map(len, sentences)))
 
 
 @dataclass
@@ -133,28 +142,31 @@ class Tagger:
 
     def _read(self, sentences: Forms, lang: str | None) -> Reading:
         vocabulary = self.network.vocabulary
-        forms = list(chain.from_iterable(sentences))
-        # In order of length, blocks of them make few shapes of tensor.
-        written = sorted(dict.fromkeys(forms), key=len)
-        ids, treebank = dict(zip(written, count())), vocabulary.treebanks.index(lang) if lang else 0
+        written, types, lengths = _word_types(sentences)
         written = list(map(self.orthography(lang).plain, written))
         spellings = spell(list(map(readable, written)), vocabulary.letter_ids)
-        words = self._fast.read_words(spellings, np.full(len(written), treebank))
-        types = np.fromiter(map(ids.__getitem__, forms), np.int64, len(forms))
-        return Reading(written, words, types, np.array(list(map(len, sentences))))
+        treebank = vocabulary.treebanks.index(lang) if lang else 0
+        return Reading(written, self._fast.read_words(spellings, np.full(len(written), treebank)), types, lengths)
 
     def ballot(self, sentences: Forms) -> Ballot:
         """The words' votes for each of `network.vocabulary.languages`."""
+        alphabet = self.network.vocabulary.letter_ids
+        if self.spelling:
+            written, types, lengths = _word_types(sentences)
+            words = list(map(Orthography().plain, written))
+            return SpellingBallot(self.spelling, words, alphabet, types, lengths)
         reading = self.read(sentences)
-        words = reading.spellings
-        scores = self.spelling(words) if self.spelling else self._fast.language_scores(reading.words.vectors.clone())
-        ballot = Ballot.of(scores.float(), words, self.network.vocabulary.letter_ids, reading.types, reading.lengths)
-        # The network was trained and balanced with every word counting, punctuation too.
-        return replace(ballot, by_spelling=True) if self.spelling else replace(ballot, weights=torch.ones(len(words)))
+        scores = self._fast.language_scores(reading.words.vectors.clone()).float()
+        return NetworkBallot(scores, reading.spellings, alphabet, reading.types, reading.lengths)
 
     def balance_languages(self, held_out: Mapping[str, Forms]) -> None:
         """Even out identification on sentences of each language that the tagger has not seen."""
         languages = self.network.vocabulary.languages
+        if self.spelling:
+            ballots = {languages.index(lang): self.ballot(sentences) for lang, sentences in held_out.items()}
+            votes = torch.tensor([ballot.mean_vote(language) for language, ballot in ballots.items()])
+            self.spelling.usual_votes[list(ballots)] = votes - votes.mean()
+            return
         gold = torch.tensor([languages.index(lang) for lang, sentences in held_out.items() for _ in sentences])
         ballot = self.ballot([sentence for sentences in held_out.values() for sentence in sentences])
         self.network.identifier.bias.data += fair_bias(ballot, gold)
