@@ -15,8 +15,9 @@ from morphdemo.core.collector import paused_collector
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
 from morphdemo.formats import corpora, dictionaries, files
-from morphdemo.formats.corpora import Corpus, ReadOptions, Source
+from morphdemo.formats.corpora import OpenCorpus, ReadOptions, Source
 from morphdemo.formats.dictionary_entries import DictionaryFile
+from morphdemo.formats.glossed.records import Heading
 from morphdemo.formats.text import Layout
 from morphdemo.models.library import Library
 from morphdemo.models.pipeline import tokenize
@@ -86,27 +87,36 @@ def _titled(text: Text) -> Text:
     return text
 
 
-def _read(desk: Desk, upload: Upload, layout: Layout) -> Corpus | Text | DictionaryFile:
+def _read(desk: Desk, upload: Upload, layout: Layout) -> OpenCorpus | Text | DictionaryFile:
     if upload.is_dictionary or dictionaries.is_dictionary(upload.source, upload.options):
         return dictionaries.open_dictionary(upload.source, upload.options.encoding)
     if corpora.recognise(upload.source):
-        return corpora.read(upload.source, upload.options)
+        return corpora.open_corpus(upload.source, upload.options)
     return _plain_text(desk, upload, layout)
 
 
-def _add_texts(db: Store, upload: Upload, content: Corpus | Text, keep_labels: bool, added: Added) -> None:
-    kept = None
-    if isinstance(content, Corpus) and content.format != corpora.CONLLU:  # the records hold all of CoNLL-U
-        # The roles are kept as they were guessed, so that a later release writes back into the same tiers.
-        options = replace(upload.options, roles={tier.name: tier.role for tier in content.tiers})
-        stored = READ_OPTIONS.dump_json(options).decode()
-        kept = db.add_source(SourceFile(upload.source.name, content.format.name, stored, upload.source.data))
-    for text in content.texts if isinstance(content, Corpus) else [content]:
-        if not text.sentences:
-            raise UserError(f"There are no sentences in {upload.source.name}.")
-        added.texts.append(texts.add(db, _titled(text), kept, keep_labels))
-        added.sentences += len(text.sentences)
-        added.guesses += sum(bool(row.guessed) for sentence in text.sentences for row in sentence.rows)
+def _keep_file(db: Store, upload: Upload, corpus: OpenCorpus) -> int | None:
+    if corpus.format == corpora.CONLLU:  # the records hold all of it
+        return None
+    # The roles are kept as they were guessed, so that a later release writes back into the same tiers.
+    options = replace(upload.options, roles={tier.name: tier.role for tier in corpus.tiers})
+    stored = READ_OPTIONS.dump_json(options).decode()
+    return db.add_source(SourceFile(upload.source.name, corpus.format.name, stored, upload.source.data))
+
+
+def _add_texts(db: Store, upload: Upload, content: OpenCorpus | Text, keep_labels: bool, added: Added) -> None:
+    kept = _keep_file(db, upload, content) if isinstance(content, OpenCorpus) else None
+    text_ids: dict[Heading, int] = {}
+    for heading, passage in content.passages() if isinstance(content, OpenCorpus) else [(Heading(), content)]:
+        if heading in text_ids:
+            texts.extend(db, text_ids[heading], passage.sentences, keep_labels)
+        else:
+            text_ids[heading] = texts.add(db, _titled(passage), kept, keep_labels)
+        added.sentences += len(passage.sentences)
+        added.guesses += sum(bool(row.guessed) for sentence in passage.sentences for row in sentence.rows)
+    if isinstance(content, OpenCorpus) and not text_ids:
+        raise content.no_words()
+    added.texts += text_ids.values()
 
 
 @paused_collector()
@@ -115,8 +125,9 @@ def add(desk: Desk, uploads: Sequence[Upload], layout: Layout = Layout.PROSE, ke
     if not uploads:
         raise UserError("Paste some text, or choose a file.")
     contents = [_read(desk, upload, layout) for upload in uploads]
+    opened = [content for content in contents if isinstance(content, OpenCorpus)]
     for upload in uploads:
-        corpora.check_tier_names(upload.options, (content for content in contents if isinstance(content, Corpus)))
+        corpora.check_tier_names(upload.options, opened)
     added = Added()
     with desk.project.writing() as db:
         mapped = dictionary.of(db).upos_of_labels()

@@ -16,6 +16,7 @@ from annotate.project import Project
 from annotate.store import SENTENCE, TEXT
 from annotate.store.word_index import StoredReading
 from annotate.tiers import Tier, Values
+from morphdemo import limits
 from morphdemo.core.collector import paused_collector
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.glossing.completion import Completer
@@ -68,7 +69,8 @@ class LiveGlosser:
         with project.reading() as db:
             lexemes = dictionary.lexemes(db)
             stamps = (db.stamp(SENTENCE), db.stamp(TEXT))
-            counts = db.words.counts_to_learn(Tier.MORPHEMES) if stamps != self._stamps else None
+            changed = stamps != self._stamps
+            counts = db.words.counts_to_learn(Tier.MORPHEMES, limits.GLOSSED_READINGS) if changed else None
         with paused_collector():
             if lexemes is not self._lexemes:
                 self.glosser.set_dictionary(lexemes)

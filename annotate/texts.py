@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractional_indexing import generate_n_keys_between
 
 from annotate.draft import Draft
-from annotate.store import EVERYONE, SENTENCE, TEXT, Store
+from annotate.store import EVERYONE, TEXT, Store
 from annotate.store.kinds import TextRecord
 from annotate.store.sentence_index import Counts
 from annotate.tiers import LABEL, NOTHING, Tier, Word, put_values, values_of
@@ -60,19 +60,27 @@ def add(db: Store, text: Text, source: int | None = None, keep_labels: bool = Tr
     """Add a text after the others, and return its id. Its analyses count as reviewed, unless marked as guesses."""
     if not text.sentences:
         raise UserError("There are no sentences in that text.")
-    if db.settings().tiers == LABEL and (tiers := _tiers_for(text.sentences)) != LABEL and not _has_begun(db):
-        db.configure(tiers=tiers)
-    keys = iter(db.new_keys(1 + sum(1 + len(sentence.rows) for sentence in text.sentences)))
-    text_id = next(keys)
+    text_id = db.new_key()
     title = checked_name(text.title.strip()[: limits.NAME_LETTERS] or f"Text {db.count(TEXT) + 1}")
     db.put(TEXT, str(text_id), EVERYONE, TextRecord(title, source, text.recording, text.writing_system))
-    for sentence, order in zip(text.sentences, generate_n_keys_between(None, None, len(text.sentences)), strict=True):
+    extend(db, text_id, text.sentences, keep_labels)
+    return text_id
+
+
+def extend(db: Store, text_id: int, sentences: Sequence[Sentence], keep_labels: bool) -> None:
+    """Add sentences at a text's end."""
+    if db.settings().tiers == LABEL and (tiers := _tiers_for(sentences)) != LABEL and not _has_begun(db):
+        db.configure(tiers=tiers)
+    keys = iter(db.new_keys(sum(1 + len(sentence.rows) for sentence in sentences)))
+    orders = generate_n_keys_between(db.sentences.last_order(text_id), None, len(sentences))
+    drafts = {}
+    for sentence, order in zip(sentences, orders, strict=True):
         rows = [Word.of(row, next(keys) if row.id.isdigit() else 0) for row in sentence.rows]
         if not keep_labels:
             for row in rows:
                 put_values(row, NOTHING, LABEL)
-        db.put(SENTENCE, sentence_key(next(keys)), EVERYONE, Draft(rows, list(sentence.comments), text_id, order))
-    return text_id
+        drafts[sentence_key(next(keys))] = Draft(rows, list(sentence.comments), text_id, order)
+    db.add_sentences(drafts)
 
 
 def sentence_key(number: int) -> str:

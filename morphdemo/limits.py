@@ -16,6 +16,7 @@ BROWSER_FORMS = 20_000  # known forms kept outside a project
 XLSX_ROWS = 1_048_575
 PAGE_WORDS = 1_000_000
 DICTIONARY_ENTRIES = 200_000
+GLOSSED_READINGS = 40_000  # different glossed words that the grid's suggestions draw on; no limit on input
 EXAMPLES = 1_000
 TRAINING_SENTENCES = 100_000
 TRAINING_FORMS = 500_000

@@ -92,3 +92,52 @@ def test_hits_are_copied_as_tables_and_as_latex(shared_app, visit):
     pages.press(page, "Copy")
     expect(dialog.get_by_role("status")).to_contain_text("Copied")
     assert r"\glb bird sing-\textsc{pst}=\textsc{q} //" in page.evaluate("navigator.clipboard.readText()")
+
+
+def tab_to(page, control, key="Tab"):
+    """Reach a control as someone with no mouse does."""
+    expect(control).to_be_visible()
+    for _ in range(80):
+        if control.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press(key)
+    raise AssertionError(f"The Tab key never reaches {control}")
+
+
+def activate(page, control):
+    tab_to(page, control)
+    page.keyboard.press("Enter")
+
+
+def attach_by_keyboard(page, button, file):
+    with page.expect_file_chooser() as chooser:
+        activate(page, button)
+    chooser.value.set_files(file)
+
+
+def test_a_text_and_a_dictionary_come_in_by_keyboard_alone(shared_app, visit):
+    page = visit(shared_app)
+    form = pages.start_form(page)
+    tab_to(page, form.locator("[name=language]"))
+    page.keyboard.type("Qaan")
+    attach_by_keyboard(page, form.get_by_role("button", name="Choose files…"), attached("a.txt", TOOLBOX.encode()))
+    activate(page, form.get_by_text("Correct their roles"))
+    tab_to(page, form.get_by_label("Role of gn"))
+    page.keyboard.type("Note")
+    expect(form.get_by_label("Role of gn")).to_have_value("note")
+    activate(page, form.get_by_role("button", name="Start the project"))
+    expect(pages.message(page)).to_contain_text("Added 3 sentences")
+
+    pages.settle(page)
+    tab_to(page, page.locator("#annotate").get_by_role("button", name="Dictionary", exact=True), "Shift+Tab")
+    page.keyboard.press("Enter")
+    view = page.locator("#dictionary")
+    attach_by_keyboard(page, view.get_by_role("button", name="Import"), attached("lexicon.db", MDF.encode()))
+    activate(page, view.get_by_role("button", name="Import these entries"))
+    tab_to(page, view.get_by_label("Search for"))
+    page.keyboard.type("kite")
+    expect(view.locator(".hits tbody tr")).to_have_count(1)
+    activate(page, view.get_by_title("Change"))
+    tab_to(page, page.get_by_role("dialog").get_by_label("Gloss"))
+    page.keyboard.type("paper kite\n")
+    expect(view.locator(".hits tbody tr")).to_contain_text("paper kite")

@@ -6,7 +6,7 @@ from projects import add_text, change_all, desk_of, edit, label, step, view
 
 from annotate import dictionary, forms, gloss_features, live_glosser
 from annotate.tiers import Tier, Values
-from morphdemo import UserError
+from morphdemo import UserError, limits
 from morphdemo.core.cells import Entry
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.gloss_labels import GlossTable
@@ -77,6 +77,14 @@ def test_an_unknown_stem_is_a_gap_with_guesses_until_the_dictionary_has_it(works
     assert suggested(project, 31) == ["gecko-ACC"]
     with live_glosser.current(project, desk_of(project).library) as live:
         assert [option.gloss for option in live.completer.forms("zuvi")] == ["gecko"]
+
+
+def test_a_very_large_project_draws_on_its_commonest_words_and_on_peoples_own(workspace, monkeypatch):
+    monkeypatch.setattr(limits, "GLOSSED_READINGS", 2)
+    project = start(workspace, "\\t tiko zuva zuva bala\n\\m tiko zuva zuva bala\n\\g pot drum drum hat\n\n\\t nemi\n")
+    gloss(project, 2, 0, "nemi", "salt")
+    with live_glosser.current(project, desk_of(project).library) as live:
+        assert {learnt.form for learnt in live.learnt.values()} == {"zuva", "nemi"}
 
 
 def test_a_files_own_cuts_are_glossed(workspace):

@@ -292,3 +292,20 @@ def test_the_project_commands(tmp_path, capfdbinary):
     assert "no project named Bird" in run("export", "Bird", "--to", "conllu")
     assert "Nobody named ana" in run("export", "Birds", "--to", "conllu", "--as", "ana")
     assert "not a morphdemo project" in run("import", flex)
+
+
+def test_a_file_read_in_passages_makes_the_same_texts(workspace, monkeypatch):
+    upload = importing.Upload(GLOSSED["elan"])
+    whole, _ = importing.start(workspace, Library.of(), "Qaan", uploads=[upload])
+    monkeypatch.setattr(corpora, "_PASSAGE", 1)
+    pieced, added = importing.start(workspace, Library.of(), "Qaan", uploads=[upload])
+    assert (len(added.texts), added.sentences) == (1, 3)
+    assert export(pieced) == export(whole)
+
+
+def test_a_fault_after_many_sentences_imports_none_of_them(project, monkeypatch):
+    monkeypatch.setattr(corpora, "_PASSAGE", 1)
+    before = export(project)
+    with pytest.raises(UserError, match="line"):
+        add_text(project, TREEBANK + "1\tonly\tthree\n\n")
+    assert export(project) == before

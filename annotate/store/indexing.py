@@ -1,8 +1,9 @@
 """Keeping the index in step with the sentences' records."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import regex
 from pydantic import TypeAdapter
@@ -13,6 +14,8 @@ from morphdemo.core.spelling import word_key
 from morphdemo.core.tags import BLANK
 
 _VALUES = TypeAdapter(Values)
+_MOST_REMEMBERED = 150_000  # readings, of a transaction's
+Stamps = Mapping[tuple[int, int, int], int]  # by a word's key, its reading and its corrected tiers
 _BITS = {tier: 1 << place for place, tier in enumerate(Tier)}
 _GLOSS_PART = regex.compile(r"[\p{L}\p{M}\p{N}'’]+")
 _PERSON_AND_NUMBER = regex.compile(r"([1-4])(\p{L}+)")
@@ -36,6 +39,7 @@ def load_values(analysis: str) -> Values:
     return _VALUES.validate_json(analysis)
 
 
+@lru_cache(maxsize=50_000)
 def term(field: str, text: str) -> str:
     """One thing that a reading can be found by. Tabs set it off, so that only a whole one matches."""
     return f"\t{field}:{word_key(text)}\t"
@@ -54,13 +58,25 @@ def gloss_parts(gloss: str) -> frozenset[str]:
     return frozenset(parts | {piece for match in matches for piece in match.groups()})
 
 
+@lru_cache(maxsize=50_000)
+def _gloss_terms(gloss: str) -> str:
+    return "".join(f"\tgloss:{part}\t" for part in gloss_parts(gloss))
+
+
 def _terms(values: Values) -> str:
-    terms = [term("morpheme", morpheme.form) for morpheme in values.morphemes]
-    for gloss in (values.gloss, *(morpheme.gloss for morpheme in values.morphemes)):
-        terms += [f"\tgloss:{part}\t" for part in gloss_parts(gloss)]
+    terms = [term("morpheme", morpheme.form) + _gloss_terms(morpheme.gloss) for morpheme in values.morphemes]
+    terms.append(_gloss_terms(values.gloss))
     if values.lemma != BLANK:
         terms.append(term("lemma", values.lemma))
     return "".join(terms)
+
+
+class Indexed(NamedTuple):
+    """A word's reading, and two sets of tiers."""
+
+    reading: int
+    reviewed: int
+    done: int  # reviewed, or needing no review
 
 
 class Indexer:
@@ -68,33 +84,42 @@ class Indexer:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._readings: dict[tuple[object, ...], tuple[int, int, int]] = {}
+        self._readings: dict[tuple[object, ...], Indexed] = {}
 
-    def _reading(self, word: Word, token: str) -> tuple[int, int, int]:
-        """The id of a word's reading, its reviewed tiers, and those that it needs no review on."""
+    def _store_reading(self, word: Word, token: str) -> Indexed:
+        values = word.values
+        reviewed = bits(word.reviewed)
+        analysis = _VALUES.dump_json(values, exclude_defaults=True).decode()
+        identity = (word_key(word.form), analysis, reviewed, word_key(token))
+        sql = "SELECT id FROM readings WHERE form = ? AND analysis = ? AND reviewed = ? AND token = ?"
+        if row := self._db.execute(sql, identity).fetchone():
+            reading = row[0]
+        else:
+            details = (values.lemma, values.gloss, _terms(values))
+            sql = "INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+            reading = self._db.execute(sql, identity + details).lastrowid
+        return Indexed(reading, reviewed, reviewed | bits(word.exempt))
+
+    def _reading(self, word: Word, token: str) -> Indexed:
         written = (word.form, token, word.lemma, word.upos, word.feats, word.misc, word.accepted, word.corrected)
-        if written not in self._readings:
-            values = word.values
-            reviewed = bits(word.reviewed)
-            analysis = _VALUES.dump_json(values, exclude_defaults=True).decode()
-            identity = (word_key(word.form), analysis, reviewed, word_key(token))
-            sql = "SELECT id FROM readings WHERE form = ? AND analysis = ? AND reviewed = ? AND token = ?"
-            if row := self._db.execute(sql, identity).fetchone():
-                reading = row[0]
-            else:
-                details = (values.lemma, values.gloss, _terms(values))
-                sql = "INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
-                reading = self._db.execute(sql, identity + details).lastrowid
-            self._readings[written] = (reading, reviewed, reviewed | bits(word.exempt))
-        return self._readings[written]
+        indexed = self._readings.get(written)
+        if indexed is None:
+            if len(self._readings) >= _MOST_REMEMBERED:
+                self._readings.clear()
+            indexed = self._readings[written] = self._store_reading(word, token)
+        return indexed
 
     def update(self, key: str, author: str, draft: Draft | None, stamp: int) -> None:
         sql = "SELECT word, reading, corrected, stamp FROM words WHERE key = ? AND author = ?"
         stamps = {row[:-1]: row[-1] for row in self._db.execute(sql, (key, author))}
         self._db.execute("DELETE FROM words WHERE key = ? AND author = ?", (key, author))
         self._db.execute("DELETE FROM sentences WHERE key = ? AND author = ?", (key, author))
-        if draft is None:
-            return
+        if draft is not None:
+            self.add(key, author, draft, stamp, stamps)
+
+    def add(self, key: str, author: str, draft: Draft, stamp: int, earlier: Stamps | None = None) -> None:
+        """Index a version that is not in the index. A review that has not changed keeps its `earlier` stamp."""
+        stamps = earlier or {}
         tokens = {number: row.form for row in draft.rows if "-" in row.id for number in row.span}
         rows = []
         any_reviewed = 0

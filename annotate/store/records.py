@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -189,10 +189,21 @@ class Store:
                 self._db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", change)
             self._write(kind.name, key, author, after, record)
 
-    def _write(self, kind: str, key: str, author: str, stored: str | None, record: object) -> None:
+    def add_sentences(self, drafts: Mapping[str, Draft]) -> None:
+        """Store sentences under new keys, as they were added. It is no undoable step: a text is removed whole."""
+        self._stamp(SENTENCE.name)
+        rows = ((SENTENCE.name, key, EVERYONE, SENTENCE.dump(draft)) for key, draft in drafts.items())
+        self._db.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", rows)
+        for key, draft in drafts.items():
+            self._indexer.add(key, EVERYONE, draft, 0)
+
+    def _stamp(self, kind: str) -> None:
         if kind not in self._stamped:
             self._stamped.add(kind)
             self._db.execute("REPLACE INTO stamps VALUES (?, random() % 1000000000000)", [kind])
+
+    def _write(self, kind: str, key: str, author: str, stored: str | None, record: object) -> None:
+        self._stamp(kind)
         if stored is None:
             self._db.execute("DELETE FROM records WHERE kind = ? AND key = ? AND author = ?", (kind, key, author))
         else:
@@ -211,7 +222,7 @@ class Store:
         elif self._edit and not self.sentences.keys(text_id, most=1):
             sql = "SELECT key, author, value FROM records WHERE kind = ? AND json_extract(value, '$.text_id') = ?"
             for key, author, stored in self._db.execute(sql, (SENTENCE.name, text_id)):
-                self._indexer.update(key, author, SENTENCE.load(stored), 0)
+                self._indexer.add(key, author, SENTENCE.load(stored), 0)
 
     def step_history(self, author: str, forwards: bool) -> Step | None:
         """Undo or redo a person's last step. None if there is none."""

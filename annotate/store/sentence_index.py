@@ -63,6 +63,13 @@ class SentenceIndex:
     def position(self, key: str | None) -> str | None:
         return next(iter(self._keys("SELECT position FROM sentences WHERE key = :key AND author = ''", key=key)), None)
 
+    def last_order(self, text_id: int) -> str | None:
+        """The fractional index of a text's last sentence."""
+        first = text_start(text_id)
+        sql = "SELECT max(position) FROM sentences WHERE author = '' AND position BETWEEN ? AND ?"
+        (position,) = self._db.execute(sql, (first, text_start(text_id + 1))).fetchone()
+        return position.removeprefix(first) if position else None
+
     def numbers(self, position: str, text_id: int) -> tuple[int, int]:
         """A sentence's number in the project, and in its text."""
         sql = "SELECT count(*), total(text = ?) FROM sentences WHERE author = '' AND position <= ?"

@@ -110,10 +110,11 @@ class WordIndex:
             if uses
         ]
 
-    def counts_to_learn(self, tier: Tier) -> Counter[StoredReading]:
+    def counts_to_learn(self, tier: Tier, most: int) -> Counter[StoredReading]:
         """How often each reading that is reviewed on a tier occurs in everyone's work.
 
         A sentence counts as it was added only until someone has a version of it, and never if it is left out.
+        Of more than `most` readings, those that people reviewed here are kept, and then the commonest.
         """
         # All words are counted from the index alone, and the few that do not count are then taken off.
         surplus = dict(
@@ -124,10 +125,11 @@ class WordIndex:
                    ) CROSS JOIN words USING (key, author) GROUP BY reading"""
             )
         )
-        sql = """SELECT id, form, analysis, reviewed, (SELECT count(*) FROM words WHERE reading = id)
-                 FROM readings WHERE reviewed & ?"""
+        sql = """SELECT id, form, analysis, reviewed, (SELECT count(*) FROM words WHERE reading = id) AS uses
+                 FROM readings WHERE reviewed & ? AND uses
+                 ORDER BY (SELECT max(stamp) FROM words WHERE reading = id) = 0, uses DESC, id LIMIT ?"""
         counts: Counter[StoredReading] = Counter()
-        for id_, form, analysis, reviewed, count in self._db.execute(sql, [bits([tier])]):
+        for id_, form, analysis, reviewed, count in sorted(self._db.execute(sql, (bits([tier]), most))):
             if uses := count - surplus.get(id_, 0):
                 counts[StoredReading(form, analysis, reviewed)] += uses
         return counts

@@ -10,7 +10,6 @@ from anyascii import anyascii
 # For a pattern's character class: controls, soft hyphens, direction marks and joiners of no width.
 INVISIBLE = r"\x00-\x08\x0e-\x1b\x7f\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 _LETTER = regex.compile(r"\X")
-_APOSTROPHES = str.maketrans("’ʼ", "''")
 
 
 def compose(text: str) -> str:
@@ -34,7 +33,7 @@ def checksum(text: str) -> int:
 def fold(text: str) -> str:
     """Lower case with one kind of apostrophe, letter for letter."""
     # İ is the one letter whose lower case is longer.
-    return text.replace("İ", "i").lower().translate(_APOSTROPHES)
+    return text.replace("İ", "i").lower().replace("’", "'").replace("ʼ", "'")
 
 
 def word_key(word: str) -> str:

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ from morphdemo.formats.recognition import HEAD_LINES, Structure, describe_struct
 __all__ = ["ReadOptions", "Role", "Source", "describe_structure"]
 
 PREVIEWED = 3  # sentences
+_PASSAGE = 2_000  # sentences
 _HEAD_BYTES = 2**16
 _NAMED_TIERS = 20
 _INNER_COLON = re.compile(r"[^\W\d]:[^\W\d]")
@@ -73,6 +75,46 @@ class Corpus:
     @property
     def sentences(self) -> list[Sentence]:
         return [sentence for text in self.texts for sentence in text.sentences]
+
+
+@dataclass
+class OpenCorpus:
+    """A file whose sentences are read as they are asked for, once. A fault is raised when it is reached."""
+
+    source: Source
+    format: Format
+    tiers: list[FileTier]
+    has_room_for_marks: bool
+    sentences: Iterator[tuple[Heading, Sentence]]
+
+    def passages(self, most: int | None = None) -> Iterator[tuple[Heading, Text]]:
+        """Its texts in pieces, so that a large one need not be held whole. The pieces of a text share a heading."""
+        for heading, run in groupby(islice(self.sentences, most), itemgetter(0)):
+            title = heading.title or self.source.stem
+            while sentences := [sentence for _, sentence in islice(run, _PASSAGE)]:  # noqa: B031
+                yield heading, Text(title, sentences, heading.recording, heading.writing_system)
+
+    def no_words(self) -> UserError:
+        name = self.source.name
+        names = ", ".join(tier.name for tier in self.tiers[:_NAMED_TIERS])
+        if self.format.module == "sheets":
+            return UserError(
+                f"{name} is a table, but it does not seem to hold sentences. Head its columns text, morphemes, "
+                f"glosses and translation, or say which holds the text (--tier NAME=text): {names}."
+            )
+        if self.format == CONLLU:
+            return UserError(f"There are no sentences in {name}.")
+        advice = f" Say which of its tiers holds the text (--tier NAME=text): {names}." if names else ""
+        return UserError(f"No words were found in {name}.{advice}")
+
+    def gathered(self, most: int | None = None) -> Corpus:
+        texts = {Heading(): Text(self.source.stem, [])} if self.format == CONLLU else {}
+        for heading, passage in self.passages(most):
+            if heading in texts:
+                texts[heading].sentences += passage.sentences
+            else:
+                texts[heading] = passage
+        return Corpus(self.format, list(texts.values()), self.tiers, self.has_room_for_marks)
 
 
 def first_lines(source: Source) -> list[str]:
@@ -154,48 +196,36 @@ class _Reader:
             if record.words:
                 yield _Numbered(number, heading, record, place)
 
-    def texts(self, title: str, most: int | None) -> list[Text]:
-        texts: dict[Heading, Text] = {}
-        for number, heading, record, place in islice(self.numbered(), most):
-            if heading not in texts:
-                texts[heading] = Text(heading.title or title, [], heading.recording, heading.writing_system)
-            texts[heading].sentences.append(self.sentence(number, record, place))
-        return list(texts.values())
+    def sentences(self) -> Iterator[tuple[Heading, Sentence]]:
+        for number, heading, record, place in self.numbered():
+            yield heading, self.sentence(number, record, place)
 
 
-def _read_conllu(source: Source, options: ReadOptions) -> Iterator[Sentence]:
-    return conllu.parse_lines(files.split_lines(files.decode(source.data, source.name, options.encoding)), source.name)
-
-
-def preview(source: Source, options: ReadOptions = _AS_GUESSED, most: int | None = PREVIEWED) -> Corpus:
-    """A file's tiers and its first sentences. There may be none, if the roles are wrong."""
+def open_corpus(source: Source, options: ReadOptions = _AS_GUESSED) -> OpenCorpus:
     format_ = _format_of(source)
     if format_ == CONLLU:
-        return Corpus(format_, [Text(source.stem, list(islice(_read_conllu(source, options), most)))], [])
+        lines = files.split_lines(files.decode(source.data, source.name, options.encoding))
+        sentences = ((Heading(), sentence) for sentence in conllu.parse_lines(lines, source.name))
+        return OpenCorpus(source, format_, [], True, sentences)
     reader = _Reader(format_, source, options)
-    return Corpus(format_, reader.texts(source.stem, most), reader.document.tiers, reader.document.has_room_for_marks)
+    return OpenCorpus(source, format_, reader.document.tiers, reader.document.has_room_for_marks, reader.sentences())
 
 
-def _no_words(source: Source, corpus: Corpus) -> UserError:
-    names = ", ".join(tier.name for tier in corpus.tiers[:_NAMED_TIERS])
-    if corpus.format.module == "sheets":
-        return UserError(
-            f"{source.name} is a table, but it does not seem to hold sentences. Head its columns text, morphemes, "
-            f"glosses and translation, or say which holds the text (--tier NAME=text): {names}."
-        )
-    advice = f" Say which of its tiers holds the text (--tier NAME=text): {names}." if names else ""
-    return UserError(f"No words were found in {source.name}.{advice}")
+def preview(source: Source, options: ReadOptions = _AS_GUESSED, most: int = PREVIEWED) -> Corpus:
+    """A file's tiers and its first sentences. There may be none, if the roles are wrong."""
+    return open_corpus(source, options).gathered(most)
 
 
 def read(source: Source, options: ReadOptions = _AS_GUESSED) -> Corpus:
     """All of a file, or a `UserError` that names the place of its fault."""
-    corpus = preview(source, options, None)
+    opened = open_corpus(source, options)
+    corpus = opened.gathered()
     if not corpus.texts:
-        raise _no_words(source, corpus)
+        raise opened.no_words()
     return corpus
 
 
-def check_tier_names(options: ReadOptions, corpora: Iterable[Corpus]) -> None:
+def check_tier_names(options: ReadOptions, corpora: Iterable[Corpus | OpenCorpus]) -> None:
     """A misspelt name must not pass for a choice."""
     names = dict.fromkeys(tier.name for corpus in corpora for tier in corpus.tiers)
     for name in options.roles:
