@@ -24,12 +24,14 @@ from morphdemo.inflection.headwords import Wanted, in_batches
 from morphdemo.inflection.inflector import Filled, Inflector, Paradigm
 from morphdemo.inflection.known_forms import KnownForms
 from morphdemo.inflection.layout import in_order
+from morphdemo.inflection.storage import private_data
 from morphdemo.inflection.treebank_forms import entries_from_words
 from morphdemo.models.checkpoint import Model
 from morphdemo.models.library import Library
 from morphdemo.models.tasks import INFLECTOR, TASKS
 
 _TRUST_IN_A_RELATIVE = 0.5
+_MOST_WORDS = 100_000  # different ones, that count as evidence for a form
 
 
 class NoTable(UserError):
@@ -50,6 +52,12 @@ def _words_in(texts: _Texts, cells: tuple[str, ...]) -> list[Entry]:
     return entries_from_words(sentences, cells)
 
 
+@lru_cache(maxsize=4)
+def _vocabulary(texts: _Texts) -> frozenset[str]:
+    with texts.project.reading() as db:
+        return frozenset(db.words.forms(_MOST_WORDS))
+
+
 @dataclass(frozen=True)
 class Collection:
     """What a project knows of its words' forms, as one person sees it."""
@@ -58,6 +66,7 @@ class Collection:
     collected: list[Entry] = field(default_factory=list)
     from_texts: list[Entry] = field(default_factory=list)
     defined: list[str] = field(default_factory=list)
+    words: frozenset[str] = frozenset()  # of its texts, reviewed or not
 
     @staticmethod
     def of(project: Project, viewer: str, learnt_cells: Sequence[str]) -> "Collection":
@@ -71,7 +80,7 @@ class Collection:
         others = {cell for cell in learnt_cells or [e.cell for e in collected] if part_of_speech(cell) not in covered}
         cells = (*defined, *sorted(others))
         from_texts = forms.unless_collected(_words_in(texts, cells), collected, CellNames(cells))
-        return Collection(opinions, collected, from_texts, defined)
+        return Collection(opinions, collected, from_texts, defined, _vocabulary(texts))
 
     @property
     def known(self) -> list[Entry]:
@@ -112,7 +121,8 @@ class Tables:
             return None
         if not self.project:
             return self.engine.model.inflector
-        return replace(self.engine.model.inflector, known=self.collection.known, defined=self.collection.defined)
+        own = self.collection
+        return replace(self.engine.model.inflector, known=own.known, defined=own.defined, words=own.words)
 
     @cached_property
     def lexemes(self) -> Sequence[Lexeme]:
@@ -208,5 +218,5 @@ def files_as_in_project(project: Project, viewer: str, model: Model) -> dict[str
     collection = Collection.of(project, viewer, shapes.cells)
     settings_file = f"{INFLECTOR}.json"
     settings = json.loads(Path(model.folder, settings_file).read_bytes()) | {"defined": collection.defined}
-    contents = {settings_file: settings, task.private_file: collection.known}
+    contents = {settings_file: settings, task.private_file: private_data(collection.known, collection.words)}
     return {name: json.dumps(content, ensure_ascii=False).encode() for name, content in contents.items()}

@@ -2,91 +2,121 @@
 
 import random
 import tempfile
-from functools import partial
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
-from annotate import editing, versions
+from annotate import dictionary, editing, versions
 from annotate.agreement import training_sentences
 from annotate.desk import Desk
 from annotate.edits import Annotate, WordChange
-from annotate.ordering import TEXT, USEFUL
-from annotate.project import OWNER, Workspace, new_key
+from annotate.jobs import refresh_due
+from annotate.ordering import USEFUL
+from annotate.project import OWNER, Project, Workspace, new_key
 from annotate.texts import GOAL
 from annotate.tiers import LABEL, Values, values_of
 from annotate.views import sentence_view
-from benchmarks.common import Result, Run, show_by_language, start
+from benchmarks.common import Result, Run, measure_languages, start
+from benchmarks.tagging import dictionary_of
+from morphdemo.core.sentences import Sentence
 from morphdemo.core.spelling import word_key
 from morphdemo.formats.sources import TAGGING
 from morphdemo.models.checkpoint import TAGGER
 from morphdemo.models.library import Library
-from morphdemo.models.saving import save
-from morphdemo.tagging.scoring import evaluate
+from morphdemo.models.saving import Trained, save
 from morphdemo.training.finetune import FineTuning
 
-# The app refreshes every three to five sentences; doing so less often here saves time and understates it.
-_REFRESHES = (3, 6, 10, 15, 22, 30, 40, 52, 65, 80, GOAL)
+_POOL = 400  # sentences
+_TO_NAME_A_RELATIVE = 10
+_PLAIN = "fewer corrections"
+_HELPED = "fewer corrections, with a dictionary"
 
 
-def simulate(run: Run, lang: str, order: str) -> Result:
-    pool, library = run.sources.sentences(lang, "train")[:400], Library.of()
-    random.Random(0).shuffle(pool)  # so that the text's order is a random one
-    # The relative that a linguist would name: the source that fits a first few sentences best.
-    relative = FineTuning(lang, lang, library).start(TAGGER, pool[:10]).source
-    unadapted, held_out = library.find(TAGGER, relative)[0].tagger, run.sources.sentences(lang, run.split)[:250]
-    corrections: dict[str, Values] = {}
-    words = wrong = wrong_before = 0
-    curve, key = [], None
+class Baseline:
+    """Suggests the relative's label, or the form's last correction."""
+
+    def __init__(self, library: Library, relative: str) -> None:
+        self._tagger = library.find(TAGGER, relative)[0].tagger
+        self._relative = relative
+        self._corrections: dict[str, Values] = {}
+
+    def review(self, sentence: Sentence) -> int:
+        """How many words need correcting."""
+        wrong = 0
+        for word, (tag, lemma) in zip(
+            sentence.words, self._tagger.label([sentence.forms], self._relative), strict=True
+        ):
+            gold = values_of(word).only(*LABEL)
+            if self._corrections.get(word_key(word.form), Values(lemma, tag)) != gold:
+                wrong += 1
+                self._corrections[word_key(word.form)] = gold
+        return wrong
+
+
+def _review(desk: Desk, number: int, sentence: Sentence) -> int:
+    """Put a sentence's suggestions right, and say how many words needed it."""
+    key = desk.numbered(number) or ""
+    changes = []
+    for word, shown in zip(sentence.words, sentence_view(desk, key).words, strict=True):
+        gold = values_of(word).only(*LABEL)
+        corrected = shown.suggestion.values.only(*LABEL).differing(gold)
+        changes.append(WordChange(shown.id, {"lemma": gold.lemma, "tag": gold.tag}, {}, corrected))
+    with desk.project.writing() as db:
+        editing.apply(db, OWNER, Annotate(id=new_key(), sentence=key, words=changes))
+    return sum(bool(change.corrected) for change in changes)
+
+
+def _project(folder: str, lang: str, relative: str, pool: Sequence[Sentence]) -> Project:
+    sentences = (sentence.copy() for sentence in pool)
+    return Workspace(Path(folder)).create(lang, "", relative, sentences, keep_labels=False)
+
+
+def _use(project: Project, trained: Trained) -> None:
+    versions.set_draft(project, TAGGER, save(versions.models_folder(project) / "new", trained).folder)
+
+
+def simulate(run: Run, lang: str) -> Result:
+    """A twin project has a dictionary. It takes the same sentences and models, since training reads no dictionary."""
+    train = run.sources.sentences(lang, "train")
+    pool = train[:_POOL]
+    random.Random(0).shuffle(pool)
+    library = Library.of()
+    relative = FineTuning(lang, lang, library).start(TAGGER, pool[:_TO_NAME_A_RELATIVE]).source
+    baseline = Baseline(library, relative)
+    counts = Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
-        project = Workspace(Path(folder)).create(
-            lang, "", relative, (sentence.copy() for sentence in pool), keep_labels=False
-        )
+        projects = {name: _project(folder, lang, relative, pool) for name in (_PLAIN, _HELPED)}
+        with projects[_HELPED].writing() as db:
+            dictionary.add(db, OWNER, dictionary_of(train))
+        key = None
+        learnt = 0
         for done in range(1, GOAL + 1):
-            desk = Desk(project, OWNER, library)
-            view = sentence_view(desk, key := desk.following(key, order) or "")
-            sentence = pool[view.number - 1]
-            changes = []
-            baseline = [Values(lemma, tag) for tag, lemma in unadapted.label([sentence.forms], relative)]
-            for word, shown, plain in zip(sentence.words, view.words, baseline, strict=True):
-                gold = values_of(word).only(*LABEL)
-                corrected = shown.suggestion.values.only(*LABEL).differing(gold)
-                changes.append(WordChange(shown.id, {"lemma": gold.lemma, "tag": gold.tag}, {}, corrected))
-                words += 1
-                wrong += bool(corrected)
-                if corrections.get(word_key(word.form), plain) != gold:
-                    wrong_before += 1
-                    corrections[word_key(word.form)] = gold
-            with project.writing() as db:
-                editing.apply(db, OWNER, Annotate(id=new_key(), sentence=key, words=changes))
-                reviewed = training_sentences(db, GOAL) if done in _REFRESHES else []
-            if reviewed:
+            desk = Desk(projects[_PLAIN], OWNER, library)
+            key = desk.following(key, USEFUL) or ""
+            number = sentence_view(desk, key).number
+            counts["words"] += len(pool[number - 1].words)
+            counts["baseline"] += baseline.review(pool[number - 1])
+            for name, project in projects.items():
+                counts[name] += _review(Desk(project, OWNER, library), number, pool[number - 1])
+            if done < GOAL and refresh_due(done, learnt):
+                with desk.project.reading() as db:
+                    reviewed = training_sentences(db, GOAL)
                 trained = FineTuning(lang, lang, library, relative).quick(TAGGER, reviewed)
-                versions.set_draft(project, TAGGER, save(versions.models_folder(project) / "new", trained).folder)
-                curve.append((words, evaluate(trained.part, held_out, lang).tags))
-    return {"to correct": wrong / words, "baseline": wrong_before / words, "curve": curve}
-
-
-def _saving(ours: list[list[float]], theirs: list[list[float]]) -> float:
-    """How many fewer words reach the same accuracy, from lines fitted to accuracy against log words."""
-    points = [
-        (np.log(words), 1.0, float(own), accuracy)
-        for own, curve in ((1, ours), (0, theirs))
-        for words, accuracy in curve[2:]
-    ]
-    slope, _, lead = np.linalg.lstsq(np.array(points)[:, :3], np.array(points)[:, 3])[0]
-    return float(1 - np.exp(-lead / slope))
+                for project in projects.values():
+                    _use(project, trained)
+                learnt = done
+    return {
+        "words to correct, baseline": counts["baseline"] / counts["words"],
+        **{name: 1 - counts[name] / counts["baseline"] for name in projects},
+    }
 
 
 def main() -> None:
-    run, results = start(__doc__, "annotation", ()), {}
-    for lang in run.sources.families(TAGGING, "target"):
-        useful, plain = (run.once(f"{lang} {order}", partial(simulate, run, lang, order)) for order in (USEFUL, TEXT))
-        results[lang] = {"words saved by the useful order": _saving(useful["curve"], plain["curve"])}
-        for name, one in (("useful order", useful), ("random order", plain)):
-            results[lang] |= {f"{name}: to correct": one["to correct"], f"{name}: baseline": one["baseline"]}
-            results[lang][f"{name}: fewer corrections"] = 1 - one["to correct"] / one["baseline"]
-    show_by_language("Annotating 100 sentences", results, dict.fromkeys(sorted(next(iter(results.values()))), "%"))
+    run = start(__doc__, "annotation", ("target", "fieldwork"))
+    rows = dict.fromkeys(["words to correct, baseline", _PLAIN, _HELPED], "%")
+    for role in run.parts:
+        title = f"Annotating 100 sentences of the {role} languages"
+        measure_languages(run, title, run.sources.families(TAGGING, role), {role: (simulate, rows)})
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from morphdemo.core.cells import Entry
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.guesses import gold_sentences
 from morphdemo.core.sentences import Sentence
+from morphdemo.core.spelling import word_key
 from morphdemo.errors import UserError
 from morphdemo.formats import conllu, paradigms
 from morphdemo.formats.corpora import ReadOptions
@@ -141,6 +142,8 @@ def _finetune(
         raise UserError(f"Give {options} to learn from.")
     code, name = languages.identify(lang)
     tuning = FineTuning(code, name, Library.of(base), seed=seed, progress=progress)
+    sentences = (item for items in examples.values() for item in items if isinstance(item, Sentence))
+    tuning.words = frozenset(word_key(form) for sentence in sentences for form in sentence.forms)
     # Everything is checked before any time goes into training.
     for task, items in examples.items():
         tuning.select(task, items)

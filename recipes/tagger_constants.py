@@ -1,7 +1,7 @@
 """Fit the constants of fine-tuning a tagger, on the new languages' dev files together. Run it again to resume.
 
 It prints KEPT for tagging/adaptation.py, the usual temperatures for tagging/project_scheme.py, and the bonuses for
-tagging/lemmas.py and tagging/dictionary.py. Each search starts from the present values.
+tagging/lemmas.py, tagging/dictionary.py and tagging/markers.py. Each search starts from the present values.
 """
 
 import copy
@@ -19,7 +19,7 @@ from morphdemo.models.config import About
 from morphdemo.models.library import Library
 from morphdemo.models.saving import Trained, save
 from morphdemo.models.tasks import TAGGER, TASKS
-from morphdemo.tagging import adaptation, dictionary, lemmas
+from morphdemo.tagging import adaptation, dictionary, lemmas, markers
 from morphdemo.tagging.network import TaggerNetwork
 from morphdemo.tagging.scoring import calibrate
 from morphdemo.tagging.tagger import Tagger
@@ -94,10 +94,13 @@ def main() -> None:
     kept = _climb(adaptation.KEPT, lambda kept: fmean(each.accuracy(each.scaled(kept)) for each in languages))
     plain = [(each, each.scaled(kept)) for each in languages]
     helped = [(each, tagger.consulting(dictionary_of(each.train))) for each, tagger in plain]
-    known = ["KNOWN_LEMMA", "KNOWN_PAIR", "NEW_CHANGE"]
+    known = ["KNOWN_LEMMA", "KNOWN_PAIR", "NEW_CHANGE", "LEARNT"]
     _climb_constants(lemmas, known, lambda: fmean(each.accuracy(tagger, True) for each, tagger in plain))
     _climb_constants(dictionary, ["TAG_BONUS"], lambda: fmean(each.accuracy(tagger) for each, tagger in helped))
-    listed = ["LISTED", "LISTED_DOUBT", "LISTED_OTHERWISE"]
+    _climb_constants(dictionary, ["LEARNT_TAG_BONUS"], lambda: fmean(each.accuracy(tagger) for each, tagger in plain))
+    weights = ["FORM_WEIGHT", "LEMMA_WEIGHT"]
+    _climb_constants(markers, weights, lambda: fmean(each.accuracy(tagger) for each, tagger in plain + helped))
+    listed = ["LISTED", "LISTED_DOUBT", "LISTED_OTHERWISE", "LISTED_EDITS", "MADE_AND_LISTED"]
     _climb_constants(lemmas, listed, lambda: fmean(each.accuracy(tagger, True) for each, tagger in helped))
     for each, tagger in plain:
         calibrate(tagger, each.dev, each.lang)

@@ -1,6 +1,7 @@
 """A few examples must not spoil a base, and a dictionary must help."""
 
 from dataclasses import replace
+from itertools import combinations
 from statistics import fmean
 
 import pytest
@@ -10,9 +11,14 @@ import morphdemo
 from morphdemo.core.cells import Entry
 from morphdemo.core.dictionary import Lexeme
 from morphdemo.core.sentences import Row, Sentence
+from morphdemo.core.tags import Tag
 from morphdemo.inflection.shape_learning import Evidence, learn_shapes
 from morphdemo.inflection.treebank_forms import entries_from_words, without_slips
+from morphdemo.models.checkpoint import PUBLIC_FILES
 from morphdemo.models.library import Library
+from morphdemo.tagging.dictionary import Dictionary, count_changes
+from morphdemo.tagging.marker_cues import find_affixes, word_cues
+from morphdemo.tagging.training import Example
 from morphdemo.training.finetune import FineTuning
 
 GALICIAN = "O libro é novo. A casa é grande e ten tres portas. Os homes falaron do traballo durante a noite."
@@ -79,6 +85,95 @@ def test_a_dictionary_with_wrong_parts_of_speech_does_not_overrule_clear_endings
     assert (
         morphdemo.evaluate_sentences(gold, model=wrong).tags >= morphdemo.evaluate_sentences(gold, model=toy_model).tags
     )
+
+
+def noun(form, lemma, feats):
+    return Sentence([Row("1", form, lemma, "NOUN", feats=feats), Row("2", ".", ".", "PUNCT")])
+
+
+SYLLABLES = [consonant + vowel for consonant in "bdglmp" for vowel in "ao"]
+NOUNS = [first + second + "r" for first, second in zip(SYLLABLES * 2, SYLLABLES[5:] + SYLLABLES[::-1], strict=False)]
+MARKERS = {"Case=Dat": "ku{}", "Number=Plur": "{}niz", "Poss=Yes": "{}shu", "Polarity=Neg": "ye{}"}
+UNMARKED = {"Case=Dat": "Case=Nom", "Number=Plur": "Number=Sing", "Poss=Yes": "Poss=No", "Polarity=Neg": "Polarity=Pos"}
+
+
+def agglutinated(stem, marked):
+    form = stem
+    for value in marked:
+        form = MARKERS[value].format(form)
+    return noun(form, stem, "|".join(sorted(value if value in marked else UNMARKED[value] for value in MARKERS)))
+
+
+ONLY_SEEN_LAST = pytest.mark.xfail(strict=True, reason="a suffix that was always last is missed before another")
+
+
+@pytest.mark.parametrize("most_marked", [pytest.param(1, marks=ONLY_SEEN_LAST), 2])
+def test_a_tag_is_composed_from_values_that_never_stood_together(most_marked):
+    seen = [marked for count in range(most_marked + 1) for marked in combinations(MARKERS, count)]
+    sentences = [agglutinated(stem, marked) for stem in NOUNS for marked in seen]
+    tagger = FineTuning("qaa", "Qaan", Library.of("uralic"), "fi").quick("tagger", sentences).part
+    (word, _) = agglutinated("dalor", list(MARKERS)[: most_marked + 2]).words
+    assert word.tag not in tagger.schemes["qaa"].tags
+    assert tagger.label([[word.form, "."]], "qaa")[0][0] == word.tag
+    assert tagger.analyse([[word.form, "."]], "qaa")[0][0].tag == word.tag
+
+
+def test_a_known_lemma_gives_its_gender_to_a_new_form_and_is_never_published(tmp_path):
+    gender = {stem: ("Fem", "Masc")[number % 3 == 0] for number, stem in enumerate(NOUNS)}
+    sentences = [noun(stem, stem, f"Gender={gender[stem]}|Number=Sing") for stem in NOUNS]
+    sentences += [noun(f"ki{stem}u", stem, f"Gender={gender[stem]}|Number=Plur") for stem in NOUNS[6:]]
+    folder = morphdemo.finetune("qaa", tmp_path, sentences, base="uralic").folder
+    tagger = morphdemo.load_model(folder).tagger
+
+    def sureness(tagger):
+        analyses = tagger.analyse([[f"ki{stem}u", "."] for stem in NOUNS[:6]], "qaa")
+        assert [word.lemma for word, _ in analyses] == NOUNS[:6]
+        return fmean(word.values["Gender"].get(gender[word.lemma], 0) for word, _ in analyses)
+
+    assert sureness(tagger) > max(sureness(replace(tagger, learnt_lemmas=())), 0.6)
+    public = b"".join((folder / name).read_bytes() for name in PUBLIC_FILES if (folder / name).exists())
+    assert not any(stem.encode() in public for stem in NOUNS)
+
+
+def test_a_projects_affixes_are_cues_and_allomorphs_share_one():
+    words = [Row("1", "", misc=f"MSeg={cut}|MGloss=hand-PL") for cut in ("kol-lar", "el-ler")]
+    affixes = find_affixes(words)
+    cues = [{cue for cue in word_cues(word, affixes) if cue.startswith("gloss")} for word in ("atlar", "evler", "kol")]
+    assert cues[0] == cues[1] != cues[2] == set()
+
+
+@pytest.mark.parametrize(("form", "headwords"), [("совы", ["сова́"]), ("170", [])])
+def test_a_headword_is_found_despite_its_stress_mark_and_a_number_only_whole(form, headwords):
+    changes = count_changes([Example(["козы"], [Tag("NOUN")], ["коза́"])])
+    dictionary = Dictionary([Lexeme("сова́", upos="NOUN"), Lexeme("1700", upos="NUM")], changes)
+    assert [match.headword for match in dictionary.matches(form)] == headwords
+
+
+def test_a_word_in_the_texts_is_evidence_for_a_form():
+    inflector = Library.of().find("inflector", "es")[0].inflector
+
+    def first_person(words):
+        reading = replace(inflector, words=frozenset(words))
+        return reading.fill("es", [("trolgar", "V;IND;PRS;1;SG")], reading.known_forms("es"))[0]
+
+    before = first_person([])
+    rival, chance = before.alternatives[0]
+    after = first_person([rival, "trolgar"])
+    assert after.form == rival or dict(after.alternatives)[rival] > 2 * chance
+
+
+def test_the_words_of_the_training_sentences_are_kept_for_the_inflector(toy_model):
+    assert toy_sentences(STEMS[:10], 30)[0].forms[0] in morphdemo.load_model(toy_model.folder).inflector.words
+
+
+def test_a_cell_that_the_project_never_showed_is_less_sure(toy_model):
+    inflector = toy_model.inflector
+    orthography = inflector.orthographies["toyish"]
+    asked = [(STEMS[12] + "ა", next(cell for cell in orthography.shown if cell.startswith("N")))]
+    unshown = replace(inflector, orthographies={"toyish": replace(orthography, shown=[])})
+    (shown,), (new,) = (part.fill("toyish", asked, part.known_forms("toyish")) for part in (inflector, unshown))
+    assert new.form == shown.form
+    assert new.confidence < shown.confidence
 
 
 def test_one_slip_in_a_treebank_is_not_learnt_as_a_form():

@@ -179,5 +179,6 @@ class WordIndex:
         return {form for (form,) in self._db.execute(sql, (json.dumps(list(forms)), bits(tiers)))}
 
     def forms(self, most: int) -> list[str]:
-        """The first distinct forms to be met, in lower case."""
-        return [form for (form,) in self._db.execute("SELECT form FROM readings ORDER BY id LIMIT ?", [most])]
+        """The first forms to be met, in lower case, once for each of their readings."""
+        sql = "SELECT form FROM readings WHERE EXISTS (SELECT 1 FROM words WHERE reading = id) ORDER BY id LIMIT ?"
+        return [form for (form,) in self._db.execute(sql, [most])]

@@ -91,7 +91,7 @@ class OpenCorpus:
         """Its texts in pieces, so that a large one need not be held whole. The pieces of a text share a heading."""
         for heading, run in groupby(islice(self.sentences, most), itemgetter(0)):
             title = heading.title or self.source.stem
-            while sentences := [sentence for _, sentence in islice(run, _PASSAGE)]:  # noqa: B031
+            while sentences := [sentence for _, sentence in islice(run, _PASSAGE)]:
                 yield heading, Text(title, sentences, heading.recording, heading.writing_system)
 
     def no_words(self) -> UserError:

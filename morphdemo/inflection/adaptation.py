@@ -13,6 +13,7 @@ import torch
 
 from morphdemo.core.cells import Entry, meaning, part_of_speech
 from morphdemo.inflection.actions import MOVES
+from morphdemo.inflection.analogy import WEIGHTS
 from morphdemo.inflection.augmentation import NonceStems
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, Vocabulary, feature_set
@@ -40,7 +41,7 @@ _FORMS_TO_MATCH = 5  # of a cell
 _REHEARSED = 800  # forms
 _FEW_FORMS = 300
 _TRIAL_SHARE = 0.25  # of a final model's weights
-_USUAL_CALIBRATION = (0.36, -1.45)  # recipes/inflector_constants.py fits it
+_USUAL_CALIBRATION = (0.35, -1.5)  # recipes/inflector_constants.py fits it
 
 
 class Restraint(Enum):
@@ -121,7 +122,9 @@ def _prepare(base: Inflector, source: str, lang: str, entries: Sequence[Entry]) 
     in_lemmas = set("".join(entry.lemma for entry in forms))
     letters = in_lemmas | set(alphabet(forms))
     marks = "".join(sorted(letter for letter in letters - in_lemmas if unicodedata.combining(letter)))
-    orthography = Orthography("".join(sorted(letters)), marks, _USUAL_CALIBRATION, scarce=True)
+    orthography = Orthography(
+        "".join(sorted(letters)), marks, _USUAL_CALIBRATION, scarce=True, analogy_weights=list(WEIGHTS)
+    )
     if source == lang:
         orthography = replace(
             base.orthographies[lang], alphabet="".join(sorted({*letters, *base.orthographies[lang].alphabet}))
@@ -211,6 +214,8 @@ def adapt(
     entries = [entry._replace(cell=synonyms.get(entry.cell, entry.cell)) for entry in entries]
     start, orthography = _prepare(base, source, lang, entries)
     orthography.synonyms = orthography.synonyms | synonyms
+    if orthography.scarce:
+        orthography.shown = sorted({*(orthography.shown or ()), *(entry.cell for entry in decomposed(entries))})
     lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
     schedule = Schedule(

@@ -1,7 +1,8 @@
 """Reranking by analogy with a project's own forms. After 100 of them the network still blurs neighbouring cells."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,19 +26,59 @@ class Cues(NamedTuple):
     same_as_other_cell: float  # of this lemma
     affixes_of_near_cell: float
     used_affixes_in_new_cell: float
-    odd_letters: float
+    odd_triples: float  # of letters, that no known word has
+    odd_pairs: float
+    lemma_letters: float  # that forms lack, such as the tone marks of a citation form
     deletions: float
     growth: float
     far_from_known_forms: float
 
 
 # In nats. recipes/inflector_constants.py fits them.
-WEIGHTS = Cues(7.0, 4.5, 0.5, 0.8, -2.8, -3.0, -2.2, -1.0, -1.3, -1.0, -0.4)
-_EXEMPLARS, _MOST_EXEMPLARS = 12, 1_000  # for a cell; for the regression
+WEIGHTS = Cues(
+    ending=3.1,
+    proportion=3.4,
+    exponents=1.0,
+    exponents_in_new_cell=0.5,
+    same_as_other_cell=-5.6,
+    affixes_of_near_cell=-4.2,
+    used_affixes_in_new_cell=-1.0,
+    odd_triples=-1.1,
+    odd_pairs=-1.5,
+    lemma_letters=-3.2,
+    deletions=-1.9,
+    growth=-1.1,
+    far_from_known_forms=-1.1,
+)
+# A model records the weights that it was calibrated with. Those of formats 1 and 2 all had these.
+UNRECORDED_WEIGHTS = Cues(7.0, 4.5, 0.5, 0.8, -2.8, -3.0, -2.2, -1.0, 0.0, 0.0, -1.3, -1.0, -0.4)
+_EXEMPLARS = 12  # for a cell
+_MOST_EXEMPLARS = 1_000  # for the regression
 
 
-def _trigrams(word: str) -> set[str]:
-    return {f"^{word}$"[i : i + 3] for i in range(len(word))}
+def _stretches(word: str, length: int) -> set[str]:
+    bounded = f"^{word}$"
+    return {bounded[start : start + length] for start in range(len(bounded) - length + 1)}
+
+
+def _lemma_letters(entries: Sequence[Entry]) -> dict[str, float]:
+    """The letters that are much commoner in lemmas than in forms, with the log of that ratio."""
+    in_lemmas = Counter("".join(entry.lemma for entry in entries))
+    in_forms = Counter("".join(entry.form for entry in entries))
+    return {
+        letter: math.log((count + 1) / (in_forms[letter] + 1))
+        for letter, count in in_lemmas.items()
+        if count > 2 * in_forms[letter]
+    }
+
+
+def shift_chances(forms: dict[str, float], bonus: Callable[[str], float]) -> None:
+    """Move probability among a request's forms, in place. Their total stays."""
+    if forms:
+        before = np.array(list(forms.values()))
+        after = before + list(map(bonus, forms))
+        after += np.logaddexp.reduce(before) - np.logaddexp.reduce(after)
+        forms.update(zip(list(forms), after.tolist(), strict=True))
 
 
 def _overlap(one: str, other: str) -> float:
@@ -45,11 +86,15 @@ def _overlap(one: str, other: str) -> float:
 
 
 class Analogies:
+    """A project's forms, arranged to judge a new one by."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.tables: dict[str, dict[str, str]] = defaultdict(dict)
         self.exemplars: dict[str, list[tuple[Entry, Affixes]]] = defaultdict(list)
         self.cells_with: dict[tuple[str, str], set[str]] = defaultdict(set)
-        self.trigrams = {one for entry in entries for word in entry[:2] for one in _trigrams(word)}
+        self.triples = {triple for entry in entries for word in entry[:2] for triple in _stretches(word, 3)}
+        self.pairs = {pair for entry in entries for pair in _stretches(entry.form, 2)}
+        self.lemma_letters = _lemma_letters(entries)
         self.weight = min(1, 200 / max(len(entries), 1)) ** 0.5  # with more forms the network needs less help
         cells, used = [], []
         for entry in entries:
@@ -85,7 +130,9 @@ class Analogies:
             same_as_other_cell=form in self.tables.get(lemma, {}).values(),
             affixes_of_near_cell=max((_overlap(cell, other) for other in others), default=0),
             used_affixes_in_new_cell=bool(others) and not exemplars,
-            odd_letters=len(_trigrams(form) - _trigrams(lemma) - self.trigrams),
+            odd_triples=len(_stretches(form, 3) - _stretches(lemma, 3) - self.triples),
+            odd_pairs=len(_stretches(form, 2) - _stretches(lemma, 2) - self.pairs),
+            lemma_letters=sum(self.lemma_letters.get(letter, 0.0) for letter in form),
             deletions=derive(lemma, form).count(DELETE),
             growth=len(form) - len(lemma),
             far_from_known_forms=min((Levenshtein.distance(form, hint.form) for hint in hints), default=0),
@@ -111,11 +158,14 @@ class Analogies:
             for request, forms, fitting in zip(requests, found, proportions, strict=True)
         ]
 
-    def rerank(self, network: InflectorNetwork, requests: Sequence[Request], found: list[dict[str, float]]) -> None:
+    def rerank(
+        self,
+        network: InflectorNetwork,
+        requests: Sequence[Request],
+        found: list[dict[str, float]],
+        weights: Sequence[float],
+    ) -> None:
         """Move probability among each request's forms."""
         for forms, cues in zip(found, self.weigh(network, requests, found), strict=True):
-            if forms:
-                before = np.array(list(forms.values()))
-                after = before + self.weight * np.dot(cues, WEIGHTS)
-                after += np.logaddexp.reduce(before) - np.logaddexp.reduce(after)
-                forms.update(zip(list(forms), after.tolist(), strict=True))
+            bonuses = self.weight * np.reshape(cues, (-1, len(weights))) @ weights
+            shift_chances(forms, dict(zip(forms, bonuses.tolist(), strict=True)).__getitem__)

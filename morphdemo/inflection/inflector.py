@@ -11,11 +11,11 @@ from morphdemo.core.casing import Case, Casing
 from morphdemo.core.cell_names import CellNames, without_twins
 from morphdemo.core.cells import NO_FORM, PARTS_OF_SPEECH, Entry, meaning, part_of_speech
 from morphdemo.core.mapping import PART_OF_SPEECH
-from morphdemo.core.spelling import compose, decompose
+from morphdemo.core.spelling import compose, decompose, without_marks, word_key
 from morphdemo.errors import UserError
 from morphdemo.formats.form_lines import clean_lemma
 from morphdemo.inflection import phrases
-from morphdemo.inflection.analogy import Analogies
+from morphdemo.inflection.analogy import UNRECORDED_WEIGHTS, Analogies, shift_chances
 from morphdemo.inflection.decoding import search
 from morphdemo.inflection.encoding import Request, nearest_hints
 from morphdemo.inflection.known_forms import KnownForms
@@ -29,6 +29,8 @@ from morphdemo.learning.calibration import Platt
 # The beam's width, and the nats behind the best at which a form is given up.
 _SEARCH = (4, 7)
 WIDE_SEARCH = (12, 12)  # where analogies choose among the forms
+_ATTESTED = 3.0  # nats, for a form that the project's texts have
+NEW_CELL = -1.9  # log-odds, in a cell that the project has never shown. recipes/inflector_constants.py fits it.
 _SUREST_GUESS = 0.999  # in a file, a confidence of 1 says that a person gave the form
 _UNTESTED = 0.5  # the most that is claimed for a kind of question that calibration never saw
 
@@ -42,6 +44,8 @@ class Orthography:
     stress: Stress | None = None  # where the network leaves it out
     phrases: list[str] | None = None  # the kinds of lemma of several words that were learnt; None if not recorded
     synonyms: dict[str, str] = field(default_factory=dict)  # a project's names for cells that the base has
+    analogy_weights: list[float] | None = None
+    shown: list[str] | None = None  # of a scarce one, the cells that its forms were in; None if not recorded
 
 
 @dataclass
@@ -99,6 +103,7 @@ class Inflector:
     shapes: dict[str, Shapes]
     known: list[Entry] = field(default_factory=list)  # the forms that a fine-tuned model learnt from
     defined: list[str] = field(default_factory=list)  # a project's cells, which replace the learnt tables
+    words: frozenset[str] = frozenset()  # of a project's texts, in lower case
 
     def learnt_names(self, lang: str) -> CellNames:
         orthography = self.orthographies[lang]
@@ -117,8 +122,33 @@ class Inflector:
         plain = list(map(stress.without, requests)) if stress else requests
         found = search(self.network, plain, orthography.alphabet, *(WIDE_SEARCH if orthography.scarce else _SEARCH))
         if orthography.scarce and (examples := decomposed(known.entries())):
-            Analogies(unstressed(examples, stress.mark if stress else "")).rerank(self.network, plain, found)
-        return list(map(stress.place, requests, found)) if stress else found
+            analogies = Analogies(unstressed(examples, stress.mark if stress else ""))
+            analogies.rerank(self.network, plain, found, orthography.analogy_weights or UNRECORDED_WEIGHTS)
+        if stress:
+            found = list(map(stress.place, requests, found))
+        if self.words:
+            for request, forms in zip(requests, found, strict=True):
+                self._favour_attested(request, forms, orthography, known)
+        return found
+
+    def _favour_attested(
+        self, request: Request, forms: dict[str, float], orthography: Orthography, known: KnownForms
+    ) -> None:
+        """A word in the texts is evidence for a cell, unless it is the lemma or a known form of another cell."""
+
+        def as_in_texts(form: str) -> str:
+            return word_key(without_marks(form, orthography.marks))
+
+        known_forms = (entry.form for entries in known.of(compose(request.lemma)).values() for entry in entries)
+        explained = set(map(as_in_texts, [request.lemma, *known_forms]))
+        attested = {
+            form
+            for form in forms
+            if as_in_texts(form) not in explained and not self.words.isdisjoint([as_in_texts(form), word_key(form)])
+        }
+        # Where the likeliest form is one of those, it is in the texts whether it is right here or not.
+        if attested and as_in_texts(max(forms, key=forms.__getitem__)) not in explained:
+            shift_chances(forms, lambda form: _ATTESTED * (form in attested))
 
     def _question(self, lang: str, lemma: str, cell: str, hints: Sequence[Entry]) -> _Question:
         if near := nearest_hints(cell, hints):
@@ -163,7 +193,8 @@ class Inflector:
     def _answer(self, lemma: str, question: _Question, scores: dict[str, float]) -> Filled:
         request, case, before, after = question
         orthography = self.orthographies[request.lang]
-        filled = _filled(scores or {request.lemma: -20.0}, orthography.calibration)
+        is_new = orthography.shown is not None and request.cell not in orthography.shown
+        filled = _filled(scores or {request.lemma: -20.0}, orthography.calibration, NEW_CELL * is_new)
         most, filled.warning = self._reservation(request.lang, lemma, request.cell)
 
         def as_typed(form: str) -> str:
@@ -250,10 +281,10 @@ def _listed(tags: Sequence[str]) -> str:
     return f"the tag{'s' * (len(tags) > 1)} {', '.join(tags)}"
 
 
-def _filled(scores: dict[str, float], calibration: Platt) -> Filled:
+def _filled(scores: dict[str, float], calibration: Platt, doubt: float) -> Filled:
     best, *others = sorted(scores, key=lambda form: -scores[form])
     raw = min(math.exp(scores[best]), 1 - 1e-5)
-    log_odds = max(scores[best], -20) - math.log(1 - raw)
+    log_odds = max(scores[best], -20) - math.log(1 - raw) + doubt
     confidence = 1 / (1 + math.exp(-calibration[0] * log_odds - calibration[1]))
     # The runners-up share what doubt there is, and never outrank the first.
     shares = [

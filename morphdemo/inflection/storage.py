@@ -1,5 +1,6 @@
 """An inflector as JSON and tensors."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -34,7 +35,12 @@ def save(inflector: Inflector) -> Stored:
         "tables": tables,
         "defined": inflector.defined,
     }
-    return Stored(data, tensors, features=FEATURES[-1], private=inflector.known or None)
+    return Stored(data, tensors, features=FEATURES[-1], private=private_data(inflector.known, inflector.words))
+
+
+def private_data(known: Sequence[Entry], words: Collection[str]) -> object:
+    """A list of the known forms, unless there are words from texts too."""
+    return {"forms": known, "words": sorted(words)} if words else known or None
 
 
 def _kinds(table: Json) -> list[Shape]:
@@ -83,10 +89,12 @@ def load(stored: Stored) -> Inflector:
     sizes = Sizes(**checked_sizes(data["sizes"]))
     network = ARCHITECTURES[sizes.architecture](sizes, Vocabulary(**data["vocabulary"]))
     unpack_into(network, stored.tensors, "network/")
+    private = stored.private if isinstance(stored.private, dict) else {"forms": stored.private or [], "words": []}
     return Inflector(
         network,
         orthographies={lang: _load_orthography(fields) for lang, fields in data["orthographies"].items()},
         shapes=_load_shapes(data["tables"], stored.tensors),
-        known=[Entry(*entry) for entry in stored.private or []],
+        known=[Entry(*entry) for entry in private["forms"]],
+        words=frozenset(private["words"]),
         defined=[str(cell) for cell in data.get("defined", [])],
     )

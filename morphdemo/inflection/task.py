@@ -52,7 +52,7 @@ class Inflection(Task[Entry, Inflector, FormScores]):
 
     def adapt(self, lesson: Lesson[Entry, Inflector]) -> Inflector:
         assert lesson.base
-        return adaptation.adapt(
+        inflector = adaptation.adapt(
             lesson.base.part,
             lesson.base.source,
             lesson.lang,
@@ -63,6 +63,7 @@ class Inflection(Task[Entry, Inflector, FormScores]):
             lesson.progress,
             lesson.trial,
         )
+        return replace(inflector, words=lesson.words)
 
     def with_dictionary(self, part: Inflector, dictionary: Sequence[Lexeme]) -> Inflector:
         """The dictionary's inflected forms become known forms, in the cells that training did not fill."""

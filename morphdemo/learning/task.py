@@ -46,6 +46,7 @@ class Lesson(Generic[Item, Part]):
     seed: int = 0
     stage: str = "Training"  # the name under which to report progress
     progress: Progress = silent
+    words: frozenset[str] = frozenset()  # of the texts that came with the items, in lower case
 
 
 class Tally(NamedTuple):

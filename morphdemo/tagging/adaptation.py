@@ -11,24 +11,26 @@ from statistics import fmean
 from morphdemo.core.spelling import fold
 from morphdemo.learning.layers import blend
 from morphdemo.learning.trainer import Progress, Schedule, silent, train
-from morphdemo.tagging.affix_model import MOST_WORDS, learn_affixes
 from morphdemo.tagging.augmentation import NonceWords
 from morphdemo.tagging.batches import Batch, Portion, batch_loss, make_batch
 from morphdemo.tagging.dictionary import count_changes
 from morphdemo.tagging.encoding import Candidates
 from morphdemo.tagging.exceptions import Exceptions
 from morphdemo.tagging.lemmas import WordMemory
+from morphdemo.tagging.marker_cues import Affixes
+from morphdemo.tagging.marker_learning import learn_markers
 from morphdemo.tagging.network import TaggerNetwork
 from morphdemo.tagging.project_scheme import project_scheme
 from morphdemo.tagging.source_choice import reliance_on
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.training import Example, count_tags
+from morphdemo.tagging.training import Example
 from morphdemo.tagging.vocabulary import Scheme, build_vocabulary, parts_of
 
 _WINDOW = 16  # words of a sentence at once
 _CHECKED = 2_000  # sentences whose analyses the model notes that it has learnt
 _FEW_WORDS = 500
 _USUAL_WORDS = 3_500  # up to 100 long sentences take the same time; beyond, steps and batches both grow
+_MANY_WORDS = 6_000  # from here on the network needs no help
 _FEWEST_STEPS = 50
 _TRIAL_SHARE = 0.35  # of a final model's weights
 _KNOWN_RATE = 0.25  # where the base has the language, most of what is needed is there and must not be lost
@@ -123,12 +125,9 @@ def _train(
     train(network, draw, lambda batch: batch_loss(network, batch, [candidates]), schedule, stage, progress)
 
 
-def _affix_weight(untrained: Tagger, lang: str, examples: Sequence[Example]) -> float:
-    """The nearer the source, the less a model that knows only these sentences has to add."""
-    gold = (tag for example in examples for tag in example.tags)
-    labels = untrained.label([example.forms for example in examples], lang)
-    accuracy = fmean(tag == guess for tag, (guess, _) in zip(gold, labels, strict=True) if tag)
-    return max(0.1, min(1.1, 1.5 - 1.8 * accuracy))
+def _lemmas(examples: Sequence[Example]) -> set[tuple[str, str]]:
+    words = (word for example in examples for word in zip(example.lemmas, example.tags, strict=True))
+    return {(lemma, tag.upos) for lemma, tag in words if lemma and tag}
 
 
 def _exceptions(tagger: Tagger, lang: str, examples: Sequence[Example]) -> Exceptions:
@@ -165,6 +164,7 @@ def adapt(
     stage: str = "Training the tagger",
     progress: Progress = silent,
     trial: Tagger | None = None,
+    affixes: Affixes | None = None,
 ) -> Tagger:
     """`trial` is a run on most of the examples: it lends its calibration, and its weights are averaged in."""
     known = source == lang
@@ -190,7 +190,7 @@ def adapt(
         scheme.temperature = trial.schemes[lang].temperature
         scheme.lemma_temperature = trial.schemes[lang].lemma_temperature
     blend(network, start, _KNOWN_ANCHOR if known else settings.anchor * caution**0.5 / max(growth, 1) ** 2)
-    if trial and not known and words < MOST_WORDS:
+    if trial and not known and words < _MANY_WORDS:
         keep_changes(network, start, settings.kept)
     blend(network, start, _MOST_UNDONE * reliance)
     memory = base.memory if known else base.memory.lent_by(source) if reliance else WordMemory()
@@ -198,9 +198,14 @@ def adapt(
     tagger.changes = count_changes(examples)
     if known:
         tagger.affix_model = base.affix_model
-    elif words < MOST_WORDS and count_tags(examples):
-        weight = (1 - reliance) ** 2 * _affix_weight(Tagger(start, tagger.schemes), lang, examples)
-        tagger.affix_model = learn_affixes(examples, candidates, network.tag_vectors(candidates).detach(), weight)
+        tagger.markers = base.markers
+        tagger.learnt_lemmas = base.learnt_lemmas
+    elif words < _MANY_WORDS:
+        tagger.markers = learn_markers(examples, affixes or {}, trust=(1 - reliance) ** 2)
+        tagger.learnt_lemmas = sorted(_lemmas(examples))
+    if known and source in base.stems:
+        stems = base.stems[source].for_other_edits(list(base.schemes[source].edits), candidates.edits)
+        tagger.stems = {lang: stems} if stems else {}
     if reliance:
         tagger.exceptions = _exceptions(tagger, lang, examples)
     _note_what_was_learnt(tagger, lang, examples[:_CHECKED])

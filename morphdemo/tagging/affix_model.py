@@ -1,4 +1,4 @@
-"""A linear model over affixes and neighbours. With few sentences it errs in other places than the network does."""
+"""A linear model over affixes and neighbours. Fine-tuned models of formats 1 and 2 have one."""
 
 from collections.abc import Sequence
 
@@ -9,13 +9,10 @@ from torch import Tensor, nn
 from morphdemo.core.spelling import fold
 from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.learning.spellings import spell
-from morphdemo.tagging.batches import IGNORED
-from morphdemo.tagging.encoding import Candidates, readable
-from morphdemo.tagging.training import Example
+from morphdemo.tagging.encoding import readable
 from morphdemo.tokenizing.perceptron import hashed
 
 ROWS = 16_381
-MOST_WORDS = 6_000  # from here on the network alone does as well
 
 
 def _others(word: str) -> tuple[int, ...]:
@@ -46,31 +43,3 @@ class AffixModel(nn.Module):
 
     def forward(self, rows: Tensor) -> Tensor:
         return nn.functional.embedding_bag(rows, self.rows, mode="sum")
-
-
-@torch.no_grad()
-def learn_affixes(
-    examples: Sequence[Example], candidates: Candidates, tag_vectors: Tensor, weight: float
-) -> AffixModel:
-    """Full-batch Adagrad on the L2-regularised log loss."""
-    forms = [form for example in examples for form in example.forms]
-    ids = candidates.tag_ids
-    gold = torch.tensor(
-        [ids[tag] if tag and i not in e.partial else IGNORED for e in examples for i, tag in enumerate(e.tags)]
-    )
-    rows = features(forms, np.arange(len(forms)), np.array([len(example.forms) for example in examples]))
-    (used, rows), gold = rows[gold != IGNORED].unique(return_inverse=True), gold[gold != IGNORED]
-    # Rescaled so that tags lie equally far apart in any model.
-    centred = tag_vectors - tag_vectors[gold].mean(0)
-    scale = 1.8 / centred[gold].square().sum(1).mean().sqrt().clamp(min=1e-3)
-    vectors, model = centred * scale, AffixModel(tag_vectors.shape[1])
-    table, squares = torch.zeros(len(used), vectors.shape[1]), torch.full((len(used), 1), 1e-2)
-    for _ in range(40):
-        chances = (nn.functional.embedding_bag(rows, table, mode="sum") @ vectors.T + candidates.tag_prior).softmax(1)
-        errors, gradient = chances @ vectors - vectors[gold], 0.3 * table
-        for column in rows.T:
-            gradient.index_add_(0, column, errors)
-        squares += gradient.square().sum(1, keepdim=True)
-        table -= 0.7 * gradient / squares.sqrt()
-    model.rows[used] = table * scale * weight
-    return model

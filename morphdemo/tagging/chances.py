@@ -77,9 +77,9 @@ class Marginals:
 class Chances:
     """The probabilities of a block of words. The methods take a word's place in it."""
 
-    def __init__(self, marginals: Marginals, scores: Tensor, temperature: float) -> None:
+    def __init__(self, marginals: Marginals, scores: Tensor, best: Integers, temperature: float) -> None:
         self.marginals = marginals
-        self.best: Integers = scores.numpy().argmax(1)
+        self.best = best
         likely = Likely.of(scores.numpy(), self.best, temperature)
         self.confidences: list[float] = likely.best_chances.tolist()
         starts = torch.from_numpy(np.searchsorted(likely.rows, np.arange(len(scores))))

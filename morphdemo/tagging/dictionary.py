@@ -4,6 +4,7 @@ A dictionary may be incomplete or wrong, so it only ever adds a bounded bonus.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -14,14 +15,20 @@ import torch
 from torch import Tensor
 
 from morphdemo.core.dictionary import Lexeme, MorphType
-from morphdemo.core.spelling import compose, fold, shared_stretches
+from morphdemo.core.spelling import compose, decompose, fold, shared_stretches
 from morphdemo.tagging.encoding import LONGEST_WORD
 from morphdemo.tagging.training import Example
 from morphdemo.tokenizing.perceptron import hash_of
 
 Changes = Mapping[int, int]  # how many training words showed each change of affix, by its hash
 _MOST_MATCHES = 8
-TAG_BONUS = 10.0  # nats before calibration, for a part of speech under which the word is surely listed
+_FAINTEST = 0.003  # of the matches that are kept
+# In nats before calibration, for a part of speech under which the word is surely listed, or surely of a lemma from
+# the training sentences, which the network has seen too. recipes/tagger_constants.py fits them.
+TAG_BONUS = 8.0
+LEARNT_TAG_BONUS = 2.5
+# Accents, and Hebrew and Arabic points: a dictionary often marks the stress, tone or vowels that texts leave out.
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
 _SMOOTHING = (0.1, 0.1, 0.1, 0.1, 0.5, 0.5)  # of the count of each kind of change
 _MOST_DROPPED = (2, 4)  # letters of a headword that a form may lack, at its start and its end
 
@@ -34,6 +41,10 @@ class Cues(NamedTuple):
     log_stem: float
     same_spelling: float
     changed_inside: float
+    other_letters: float  # in the form's stem, as where only it has an accent
+    shorter_than_best: float  # of the stems that it shares with any headword
+    name_for_common_word: float
+    common_word_for_name: float
     form_prefix: float  # lengths
     lemma_prefix: float
     form_suffix: float
@@ -48,21 +59,25 @@ class Cues(NamedTuple):
 
 # In log-odds. recipes/dictionary_cues.py fits them.
 WEIGHTS = Cues(
-    always=1.29,
-    stem=0.21,
-    log_stem=0.83,
+    always=1.73,
+    stem=0.34,
+    log_stem=0.01,
     same_spelling=-0.29,
-    changed_inside=-2.01,
-    form_prefix=-0.3,
-    lemma_prefix=1.19,
-    form_suffix=-0.02,
-    lemma_suffix=0.07,
-    seen_prefixes=0.32,
-    seen_suffixes=0.5,
-    seen_lemma_prefix=0.86,
-    seen_lemma_suffix=0.35,
-    seen_prefixed=0.81,
-    seen_suffixed=0.94,
+    changed_inside=-0.47,
+    other_letters=-1.96,
+    shorter_than_best=-1.13,
+    name_for_common_word=-3.88,
+    common_word_for_name=-0.34,
+    form_prefix=-0.12,
+    lemma_prefix=0.47,
+    form_suffix=0.18,
+    lemma_suffix=0.1,
+    seen_prefixes=0.27,
+    seen_suffixes=0.43,
+    seen_lemma_prefix=0.69,
+    seen_lemma_suffix=0.4,
+    seen_prefixed=0.8,
+    seen_suffixed=0.8,
 )
 
 
@@ -70,9 +85,10 @@ class Match(NamedTuple):
     headword: str
     upos: str  # empty where the dictionary gives none
     chance: float
+    listed: bool  # otherwise it is only a lemma from the training sentences
 
 
-class _Alignment(NamedTuple):
+class Alignment(NamedTuple):
     """A form and a lemma, as a stem and what each has around it."""
 
     form_prefix: str
@@ -96,10 +112,18 @@ class _Alignment(NamedTuple):
         return [hash_of(f"{upos} {kind} {change}") for kind, change in enumerate(changes)]
 
 
-def _align(form: str, lemma: str) -> _Alignment | None:
+def bare(word: str) -> str:
     """
-    >>> _align("gesungen", "singen")
-    _Alignment(form_prefix='gesu', lemma_prefix='si', form_suffix='', lemma_suffix='', stem=4, changed_inside=0)
+    >>> bare("Со́ва")
+    'сова'
+    """
+    return fold(word) if word.isascii() else compose(_MARKS.sub("", decompose(fold(word))))
+
+
+def align(form: str, lemma: str) -> Alignment | None:
+    """
+    >>> align("gesungen", "singen")
+    Alignment(form_prefix='gesu', lemma_prefix='si', form_suffix='', lemma_suffix='', stem=4, changed_inside=0)
     """
     shared = shared_stretches(form, lemma)
     if not (stretches := [stretch for stretch in shared if stretch[2] > 1] or shared[:1]):
@@ -108,21 +132,26 @@ def _align(form: str, lemma: str) -> _Alignment | None:
     form_end, lemma_end = (start + stretches[-1][2] for start in stretches[-1][:2])
     stem = sum(length for _, _, length in stretches)
     inside = max(form_end - form_start, lemma_end - lemma_start) - stem
-    return _Alignment(form[:form_start], lemma[:lemma_start], form[form_end:], lemma[lemma_end:], stem, inside)
+    return Alignment(form[:form_start], lemma[:lemma_start], form[form_end:], lemma[lemma_end:], stem, inside)
 
 
 def count_changes(examples: Iterable[Example]) -> Counter[int]:
     words = {
-        (fold(form), tag.upos, fold(lemma))
+        (bare(form), tag.upos, bare(lemma))
         for example in examples
         for form, tag, lemma in zip(example.forms, example.tags, example.lemmas, strict=True)
         if tag and lemma
     }
-    alignments = ((upos, _align(form, lemma)) for form, upos, lemma in words)
+    alignments = ((upos, align(form, lemma)) for form, upos, lemma in words)
     # Under no part of speech too, for the entries that give none.
     return Counter(
         key for upos, aligned in alignments if aligned for name in (upos, "") for key in aligned.change_keys(name)
     )
+
+
+def _digits(word: str) -> str:
+    """`170` is no form of `1700`."""
+    return "" if word.isalpha() else "".join(filter(str.isdigit, word))
 
 
 def _stems(headword: str) -> Iterator[str]:
@@ -137,61 +166,86 @@ def _stems(headword: str) -> Iterator[str]:
 
 
 class Dictionary:
-    """Headwords, found by their stems. `changes` come from the tagger's training words."""
+    """Headwords, found by their stems. `changes` and `learnt_lemmas` come from the tagger's training words."""
 
-    def __init__(self, lexemes: Iterable[Lexeme], changes: Changes) -> None:
+    def __init__(
+        self, lexemes: Iterable[Lexeme], changes: Changes, learnt_lemmas: Iterable[tuple[str, str]] = ()
+    ) -> None:
         self.changes = changes
         self._by_stem: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
         entries = {
-            (fold(compose(spelling)), compose(lexeme.headword), lexeme.upos)
+            (bare(spelling), compose(lexeme.headword), lexeme.upos)
             for lexeme in lexemes
             if lexeme.morph_type == MorphType.STEM
             for spelling in (lexeme.headword, *lexeme.variants)
-            if 0 < len(spelling) <= LONGEST_WORD
+            if lexeme.headword and 0 < len(spelling) <= LONGEST_WORD
         }
+        self._listed = {(headword, upos) for _, headword, upos in entries}
+        entries.update((bare(lemma), lemma, upos) for lemma, upos in learnt_lemmas)
         for entry in sorted(entries):
             for stem in set(_stems(entry[0])):
                 self._by_stem[stem].append(entry)
         self.matches = lru_cache(maxsize=100_000)(self._matches)
 
+    def has(self, headword: str, upos: str) -> bool:
+        return (headword, upos) in self._listed or (headword, "") in self._listed
+
     def cues(self, form: str) -> dict[tuple[str, str], Cues]:
         """For each headword and part of speech that shares a long stem with the form."""
-        form = fold(form)
+        letters = bare(form)
         shared: dict[tuple[str, str, str], int] = {}
-        for length in range(len(form), 0, -1):
-            for start in range(len(form) - length + 1):
-                for entry in self._by_stem.get(form[start : start + length], ()):
+        for length in range(len(letters), 0, -1):
+            for start in range(len(letters) - length + 1):
+                for entry in self._by_stem.get(letters[start : start + length], ()):
                     shared.setdefault(entry, length)
         nearest = sorted(shared, key=lambda entry: len(entry[0]) - 3 * shared[entry])[:_MOST_MATCHES]
+        digits = _digits(letters)
         return {
-            (headword, upos): self._cues(aligned, upos, form == spelling)
-            for spelling, headword, upos in reversed(nearest)
-            if (aligned := _align(form, spelling))
+            entry[1:]: self._cues(form, *entry[1:], aligned, shared[nearest[0]] - shared[entry])
+            for entry in reversed(nearest)
+            if _digits(entry[0]) == digits and (aligned := align(letters, entry[0]))
         }
 
-    def _cues(self, aligned: _Alignment, upos: str, same_spelling: bool) -> Cues:
+    def _cues(self, form: str, headword: str, upos: str, aligned: Alignment, shortfall: int) -> Cues:
         *counts, words = (self.changes.get(key, 0) for key in aligned.change_keys(upos))
         seen = [
             math.log((count + smoothing) / (words + 2)) for count, smoothing in zip(counts, _SMOOTHING, strict=True)
         ]
         lengths = [min(len(affix), 5) for affix in aligned[:4]]
+        low = fold(form)
+        stem = low[len(aligned.form_prefix) : len(low) - len(aligned.form_suffix)]
         return Cues(
-            1, min(aligned.stem, 7), math.log(aligned.stem), same_spelling, aligned.changed_inside, *lengths, *seen
+            1,
+            min(aligned.stem, 7),
+            math.log(aligned.stem),
+            low == fold(headword),
+            aligned.changed_inside,
+            len(set(stem).difference(fold(headword))),
+            min(shortfall, 4),
+            headword[0].isupper() and not form[0].isupper(),
+            form[0].isupper() and not headword[0].isupper(),
+            *lengths,
+            *seen,
         )
 
     def _matches(self, form: str) -> list[Match]:
         cues = self.cues(form)
         log_odds = np.reshape(list(cues.values()), (-1, len(WEIGHTS))) @ WEIGHTS
-        return [
-            Match(*entry, chance) for entry, chance in zip(cues, (1 / (1 + np.exp(-log_odds))).tolist(), strict=True)
-        ]
+        chances = (1 / (1 + np.exp(-log_odds))).tolist()
+        likely = ((entry, chance) for entry, chance in zip(cues, chances, strict=True) if chance > _FAINTEST)
+        return [Match(*entry, chance, entry in self._listed) for entry, chance in likely]
 
-    def bonuses(self, forms: Sequence[str], parts_of_speech: Sequence[str]) -> Tensor:
-        """[forms, parts of speech], in nats."""
-        columns = {upos: column for column, upos in enumerate(parts_of_speech)}
-        chances = np.zeros((len(forms), len(columns)), np.float32)
-        for row, form in enumerate(forms):
-            for _, upos, chance in self.matches(form):
-                if upos in columns:
-                    chances[row, columns[upos]] = max(chances[row, columns[upos]], chance)
-        return TAG_BONUS * torch.from_numpy(chances).sqrt()
+    def likeliest(self, form: str) -> dict[str, Match]:
+        """The best match under each part of speech."""
+        matches = sorted(self.matches(form), key=lambda match: match.chance)
+        return {match.upos: match for match in matches}
+
+
+def tag_bonuses(matches: Sequence[Mapping[str, Match]], parts_of_speech: Sequence[str]) -> dict[str, Tensor]:
+    """For each part of speech, each word's bonus in nats. `matches` has each word's likeliest."""
+    bonuses = {upos: np.zeros(len(matches), np.float32) for upos in parts_of_speech}
+    for word, by_pos in enumerate(matches):
+        for upos in by_pos.keys() & bonuses.keys():
+            match = by_pos[upos]
+            bonuses[upos][word] = (TAG_BONUS if match.listed else LEARNT_TAG_BONUS) * math.sqrt(match.chance)
+    return {upos: torch.from_numpy(of_words) for upos, of_words in bonuses.items()}

@@ -20,7 +20,7 @@ from morphdemo.learning.spellings import spell
 from morphdemo.tagging.encoding import readable
 
 # By how many nats a language's words must suit it better than they suit most. recipes/unknown_language.py fits it.
-UNKNOWN_VOTE = 6.2
+UNKNOWN_VOTE = 6.4
 _NETWORKS_UNKNOWN_VOTE = -3.4  # the log-probability under which the network's choice counts as none
 _FAINTEST_VOTE = -8.0  # so that one foreign name does not decide
 _WORD_WEIGHT = 0.7  # neighbouring words are not independent witnesses

@@ -28,9 +28,12 @@ from morphdemo.tokenizing.perceptron import hash_of
 KNOWN_LEMMA = 7.0
 KNOWN_PAIR = 6.0
 NEW_CHANGE = -4.0
-LISTED = 18.0  # for a headword that the dictionary is sure of
-LISTED_DOUBT = 2.5  # less, for each nat of its doubt
+LISTED = 13.3  # for a headword that the dictionary is sure of
+LEARNT = 8.0  # the same for a lemma from the training sentences
+LISTED_DOUBT = 3.4  # less, for each nat of its doubt
 LISTED_OTHERWISE = -4.0  # where it has another part of speech
+LISTED_EDITS = 0.8  # the weight of the network's opinion of a headword
+MADE_AND_LISTED = 14.8  # for a lemma that the network's own edits make, and that the dictionary has
 _UNLIKELIEST_EDIT = -10.0
 _FAINTEST = -9
 _BEAM = 24
@@ -165,12 +168,13 @@ class LemmaChooser:
             return {}
         log_probs = scores.log_softmax(1).clamp(min=_UNLIKELIEST_EDIT).numpy()
         listed: dict[str, float] = {}
-        for headword, its_upos, chance in matches:
+        for headword, its_upos, chance, is_listed in matches:
             ids = map(self._edit_ids.get, find_edits(form, headword))
-            score = sum(
+            score = LISTED_EDITS * sum(
                 _UNLIKELIEST_EDIT if edit is None else float(log_probs[at, edit]) for at, edit in enumerate(ids)
             )
-            score += LISTED + LISTED_DOUBT * math.log(chance) + LISTED_OTHERWISE * (its_upos not in ("", upos))
+            score += (LISTED if is_listed else LEARNT) + LISTED_DOUBT * math.log(chance)
+            score += LISTED_OTHERWISE * (its_upos not in ("", upos))
             score += self.memory.familiarity(form, upos, headword)
             listed[headword] = max(score, listed.get(headword, -math.inf))
         return listed
@@ -184,12 +188,16 @@ class LemmaChooser:
             beam = sorted(beam, reverse=True)[:_BEAM]
         scores = dict(listed)
         most = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0
+        most += MADE_AND_LISTED if self.dictionary else 0
         to_beat = -math.inf
         for score, edits in beam:
             if score + most <= to_beat:
                 break
             lemma = apply_edits(form, edits)
-            if (score := score + self.memory.familiarity(form, upos, lemma)) > to_beat:
+            score += self.memory.familiarity(form, upos, lemma)
+            if self.dictionary and self.dictionary.has(lemma, upos):
+                score += MADE_AND_LISTED
+            if score > to_beat:
                 scores[lemma] = max(score + self.memory.novelty(self.lang, form, edits), scores.get(lemma, -math.inf))
                 to_beat = -math.inf if self.temperature else max(to_beat, scores[lemma])  # probabilities need them all
         lemma = max(scores, key=scores.__getitem__)

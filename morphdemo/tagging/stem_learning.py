@@ -111,8 +111,14 @@ def _blocks(tagger: Tagger, lang: str, words: Sequence[_Word]) -> Iterator[_Lett
 
 
 def _joined(blocks: Sequence[_Letters]) -> _Letters:
-    columns = zip(*blocks, strict=True)
-    return _Letters(*(torch.cat(parts) if isinstance(parts[0], Tensor) else np.concatenate(parts) for parts in columns))
+    return _Letters(
+        keys=np.concatenate([block.keys for block in blocks]),
+        places=np.concatenate([block.places for block in blocks]),
+        left=np.concatenate([block.left for block in blocks]),
+        worths=torch.cat([block.worths for block in blocks]),
+        edits=torch.cat([block.edits for block in blocks]),
+        scores=torch.cat([block.scores for block in blocks]),
+    )
 
 
 def _candidates(letters: _Letters) -> Stems | None:

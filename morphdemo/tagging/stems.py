@@ -55,8 +55,8 @@ class Stems:
     def only(self, kept: NDArray[np.bool_]) -> "Stems | None":
         return Stems(*(column[kept] for column in vars(self).values())) if kept.any() else None
 
-    def for_other_edits(self, old: Sequence[str], new: Sequence[str], trust: float) -> "Stems | None":
-        """The weights for a scheme with another inventory, scaled."""
+    def for_other_edits(self, old: Sequence[str], new: Sequence[str]) -> "Stems | None":
+        """The weights for a scheme with another inventory."""
         numbers = {edit: number for number, edit in enumerate(new)}
         edits = np.array([numbers.get(edit, -1) for edit in old])[self.edits]
-        return Stems(self.keys, self.reaches, edits, self.weights * np.float32(trust)).only(edits >= 0)
+        return Stems(self.keys, self.reaches, edits, self.weights).only(edits >= 0)

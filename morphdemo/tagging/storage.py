@@ -4,11 +4,12 @@ from dataclasses import asdict
 
 import torch
 
-from morphdemo.learning.storage import Stored, checked_sizes, pack, unpack_into
+from morphdemo.learning.storage import Stored, checked_sizes, pack, unpack, unpack_into
 from morphdemo.tagging.affix_model import AffixModel
 from morphdemo.tagging.exceptions import Exceptions
 from morphdemo.tagging.identification import Spelling
 from morphdemo.tagging.lemmas import WordMemory
+from morphdemo.tagging.markers import Columns, Markers
 from morphdemo.tagging.network import Sizes, TaggerNetwork
 from morphdemo.tagging.stems import Stems
 from morphdemo.tagging.tagger import Tagger
@@ -18,7 +19,7 @@ from morphdemo.tokenizing.multiword import Rule
 from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
-# The versions of the spelling, affix, stem, memory and tokenizer hashes that stored weights were trained on.
+# The versions of the spelling, affix, marker, stem, memory and tokenizer hashes that stored weights were trained on.
 FEATURES = (1,)
 _STEM_COLUMNS = {"keys": torch.int32, "reaches": torch.int8, "edits": torch.int16, "weights": torch.float16}
 
@@ -36,6 +37,10 @@ def save(tagger: Tagger) -> Stored:
         tensors |= pack(tagger.affix_model.state_dict(), "affixes/")
     if tagger.spelling:
         tensors |= pack(tagger.spelling.state_dict(), "spelling/")
+    markers = tagger.markers
+    if markers:
+        tensors |= pack({"keys": torch.from_numpy(markers.keys).int(), "weights": markers.weights}, "markers/")
+        tensors["markers/priors"] = markers.priors
     tensors["memory"] = torch.tensor(sorted(tagger.memory.keys), dtype=torch.int32)
     data = {
         "sizes": asdict(tagger.network.sizes),
@@ -49,7 +54,25 @@ def save(tagger: Tagger) -> Stored:
         "orthographies": {lang: asdict(tokenizer.orthography) for lang, tokenizer in tagger.tokenizers.items()},
         "clitics": {lang: asdict(tokenizer.clitics) for lang, tokenizer in tagger.tokenizers.items()},
     }
-    return Stored(data, tensors, features=FEATURES[-1])
+    if markers:
+        affixes = list(markers.affixes.items())
+        data["markers"] = {"values": markers.columns.values, "affixes": affixes, "trust": markers.trust}
+    return Stored(data, tensors, features=FEATURES[-1], private=list(tagger.learnt_lemmas) or None)
+
+
+def _load_markers(stored: Stored) -> Markers:
+    fields = stored.data["markers"]
+    markers = Markers(
+        Columns([(name, value) for name, value in fields["values"]]),
+        keys=stored.tensors["markers/keys"].long().numpy(),
+        weights=unpack(stored.tensors, "markers/weights"),
+        priors=unpack(stored.tensors, "markers/priors"),
+        affixes=dict(fields["affixes"]),
+        trust=float(fields["trust"]),
+    )
+    if markers.weights.shape != (len(markers.keys), len(markers.columns.values)):
+        raise ValueError("the markers' weights do not fit their values")
+    return markers
 
 
 def _load_tokenizer(stored: Stored, lang: str) -> Tokenizer:
@@ -81,7 +104,6 @@ def load(stored: Stored) -> Tagger:
     spelling = None
     if "spelling/rows" in stored.tensors:
         spelling = Spelling(len(vocabulary.languages))
-        stored.tensors.setdefault("spelling/usual_votes", torch.zeros(len(vocabulary.languages)))  # TEMPORARY
         unpack_into(spelling, stored.tensors, "spelling/")
     return Tagger(
         network,
@@ -90,7 +112,9 @@ def load(stored: Stored) -> Tagger:
         memory=WordMemory(
             frozenset(stored.tensors["memory"].tolist()), data["remembers_words"], data.get("relative", "")
         ),
+        markers=_load_markers(stored) if "markers" in data else None,
         affix_model=affix_model,
+        learnt_lemmas=[(str(lemma), str(upos)) for lemma, upos in stored.private or ()],
         spelling=spelling,
         stems={lang: _load_stems(stored, lang) for lang in data["schemes"] if f"stems/{lang}/keys" in stored.tensors},
         exceptions=Exceptions({form: dict(tags) for form, tags in data.get("exceptions", ())}),

@@ -18,14 +18,16 @@ from morphdemo.learning.spellings import spell
 from morphdemo.tagging.affix_model import AffixModel, features
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.capitals import in_ordinary_case
-from morphdemo.tagging.chances import Chances, Marginals
-from morphdemo.tagging.dictionary import Changes, Dictionary
-from morphdemo.tagging.encoding import Candidates, readable
+from morphdemo.tagging.chances import Chances
+from morphdemo.tagging.dictionary import Changes, Dictionary, tag_bonuses
+from morphdemo.tagging.encoding import readable
 from morphdemo.tagging.exceptions import Exceptions
 from morphdemo.tagging.identification import Ballot, NetworkBallot, Spelling, SpellingBallot, fair_bias, likeliest
 from morphdemo.tagging.lemmas import LemmaChooser, WordMemory
+from morphdemo.tagging.markers import Markers
 from morphdemo.tagging.network import TaggerNetwork, Words
 from morphdemo.tagging.stems import Stems, stem_keys
+from morphdemo.tagging.tag_choice import Block, Choice, Head
 from morphdemo.tagging.vocabulary import Scheme
 from morphdemo.tokenizing.orthography import Orthography
 from morphdemo.tokenizing.tokenizer import Tokenizer
@@ -74,29 +76,20 @@ class Reading:
     lengths: Integers
 
 
-class Head:
-    def __init__(self, scheme: Scheme, network: TaggerNetwork) -> None:
-        self.candidates = Candidates(scheme, network.vocabulary)
-        self.vectors = network.tag_vectors(self.candidates)
-        self.prior = self.candidates.tag_prior.to(self.vectors.dtype)
-        self.parts_of_speech = list(dict.fromkeys(tag.upos for tag in scheme.tags))
-        self.tag_pos = torch.tensor([self.parts_of_speech.index(tag.upos) for tag in scheme.tags])
-
-    @cached_property
-    def marginals(self) -> Marginals:
-        return Marginals(self.candidates.tags)
-
-
 @dataclass
 class Tagger:
+    """A network, with what it must know of each language. A fine-tuned one has more beside it."""
+
     network: TaggerNetwork
     schemes: dict[str, Scheme]
     tokenizers: dict[str, Tokenizer] = field(default_factory=dict)
     memory: WordMemory = field(default_factory=WordMemory)
-    affix_model: AffixModel | None = None
+    markers: Markers | None = None
+    affix_model: AffixModel | None = None  # in their place, in models of format 1 and 2
+    learnt_lemmas: Sequence[tuple[str, str]] = ()  # of a project's sentences, with their parts of speech
     changes: Changes = field(default_factory=dict)  # from form to lemma, by which a dictionary is searched
     spelling: Spelling | None = None  # identifies languages in place of the network
-    dictionary: Dictionary | None = None
+    lexemes: Sequence[Lexeme] = ()
     exceptions: Exceptions = field(default_factory=Exceptions)
     stems: dict[str, Stems] = field(default_factory=dict)
     _heads: dict[str, Head] = field(default_factory=dict, init=False)
@@ -105,14 +98,20 @@ class Tagger:
     def _fast(self) -> TaggerNetwork:
         return copy.deepcopy(self.network).to(fast_dtype()).eval().requires_grad_(False)
 
+    @cached_property
+    def dictionary(self) -> Dictionary | None:
+        return (
+            Dictionary(self.lexemes, self.changes, self.learnt_lemmas) if self.lexemes or self.learnt_lemmas else None
+        )
+
     def head(self, lang: str) -> Head:
         if lang not in self._heads:
-            self._heads[lang] = Head(self.schemes[lang], self._fast)
+            self._heads[lang] = Head(self.schemes[lang], self._fast, self.markers)
         return self._heads[lang]
 
-    def consulting(self, lexemes: Iterable[Lexeme]) -> "Tagger":
+    def consulting(self, lexemes: Sequence[Lexeme]) -> "Tagger":
         """The same tagger with a dictionary."""
-        tagger = replace(self, dictionary=Dictionary(lexemes, self.changes))
+        tagger = replace(self, lexemes=lexemes)
         tagger._fast = self._fast
         return tagger
 
@@ -194,21 +193,30 @@ class Tagger:
         return states
 
     @torch.inference_mode()
-    def scores(self, reading: Reading, lang: str, given: Given = None) -> Iterator[Tensor]:
-        """Blocks of running words' scores for each of the scheme's tags, before calibration."""
+    def _scored_blocks(self, reading: Reading, lang: str, given: Given) -> Iterator[tuple[Block, Tensor]]:
         head = self.head(lang)
-        listed = self.dictionary.bonuses(reading.spellings, head.parts_of_speech) if self.dictionary else None
+        spellings = list(map(readable, reading.spellings)) if self.dictionary or self.markers else []
+        matches = list(map(self.dictionary.likeliest, spellings)) if self.dictionary else []
+        listed = tag_bonuses(matches, head.parts_of_speech) if matches else {}
+        letters = self.markers.evidence(spellings, reading.types, reading.lengths, matches) if self.markers else None
         for number, states in enumerate(self.states(reading, lang).split(_BLOCK_TYPES)):
-            scores = torch.addmm(head.prior, states, head.vectors.T).float()
-            types = reading.types[number * _BLOCK_TYPES : (number + 1) * _BLOCK_TYPES]
-            if listed is not None:
-                scores += listed[types][:, head.tag_pos]
+            words = slice(number * _BLOCK_TYPES, (number + 1) * _BLOCK_TYPES)
+            types = reading.types[words]
+            its_listed = {upos: bonuses[types] for upos, bonuses in listed.items()}
+            block = Block(states, its_listed, letters and letters.part(words), (given or ())[words])
+            scores = head.scores(block)
             if self.exceptions.readings:
                 self.exceptions.favour((reading.spellings[i] for i in types.tolist()), scores)
-            for i, tag in enumerate((given or ())[number * _BLOCK_TYPES : (number + 1) * _BLOCK_TYPES]):
-                if tag and (allowed := head.candidates.consistent_with(tag)).any():
-                    scores[i, ~allowed] = -1e4
-            yield scores
+            yield block, scores
+
+    def scores(self, reading: Reading, lang: str, given: Given = None) -> Iterator[Tensor]:
+        """Blocks of running words' scores for each of the scheme's tags, before calibration."""
+        return (scores for _, scores in self._scored_blocks(reading, lang, given))
+
+    @torch.inference_mode()
+    def _choices(self, reading: Reading, lang: str, given: Given) -> Iterator[Choice]:
+        for block, scores in self._scored_blocks(reading, lang, given):
+            yield self.head(lang).choice(block, scores)
 
     @torch.inference_mode()
     def edit_scores(self, reading: Reading, types: Integers, tags: Integers, lang: str) -> Tensor:
@@ -244,25 +252,31 @@ class Tagger:
 
     def label(self, sentences: Forms, lang: str, given: Given = None) -> list[tuple[Tag, str]]:
         """Each running word's tag and lemma: the same as `analyse` gives, without the cost of confidences."""
-        reading, tags = self.read(sentences, lang), self.head(lang).candidates.tags
-        best = np.concatenate([scores.numpy().argmax(1) for scores in self.scores(reading, lang, given)])
-        lemmas = self.lemmas(reading, best, lang, None)
-        return [(tags[i], lemma) for i, (lemma, _) in zip(best.tolist(), lemmas, strict=True)]
+        reading = self.read(sentences, lang)
+        tags: list[Tag] = []
+        nearest = []
+        for choice in self._choices(reading, lang, given):
+            tags += map(choice.tags.__getitem__, choice.best.tolist())
+            nearest.append(choice.nearest)
+        lemmas = self.lemmas(reading, np.concatenate(nearest), lang, None)
+        return [(tag, lemma) for tag, (lemma, _) in zip(tags, lemmas, strict=True)]
 
     @torch.inference_mode()
     def analyse(self, sentences: Forms, lang: str, given: Given = None) -> list[list[Analysis]]:
         scheme = self.schemes[lang]
-        marginals = self.head(lang).marginals
         flat: list[Analysis] = []
         for batch in batches(sentences, map(len, sentences), BATCH_WORDS):
             reading = self.read(batch, lang)
-            scores = self.scores(reading, lang, given and given[len(flat) :][: len(reading.types)])
-            blocks = [Chances(marginals, block, scheme.temperature) for block in scores]
-            best = np.concatenate([block.best for block in blocks])
-            lemmas = iter(self.lemmas(reading, best, lang, scheme.lemma_temperature))
+            blocks = []
+            nearest = []
+            for choice in self._choices(reading, lang, given and given[len(flat) :][: len(reading.types)]):
+                blocks.append(Chances(choice.marginals, choice.scores, choice.best, scheme.temperature))
+                nearest.append(choice.nearest)
+            lemmas = iter(self.lemmas(reading, np.concatenate(nearest), lang, scheme.lemma_temperature))
             for block in blocks:
+                tags = block.marginals.tags
                 words = zip(block.best.tolist(), block.confidences, lemmas, count(), strict=False)
-                flat += [Analysis(marginals.tags[i], p, *lemma, block, place) for i, p, lemma, place in words]
+                flat += [Analysis(tags[i], p, *lemma, block, place) for i, p, lemma, place in words]
         return regroup(flat, sentences)
 
     def tag_confidences(self, sentences: Forms, lang: str) -> list[float]:

@@ -12,6 +12,7 @@ from morphdemo.errors import UserError
 from morphdemo.learning.storage import Stored
 from morphdemo.learning.task import Effort, Figure, Lesson, Scored, Table, Tally, Task
 from morphdemo.tagging import adaptation, scoring, source_choice, storage
+from morphdemo.tagging.marker_cues import find_affixes
 from morphdemo.tagging.scoring import TagScores
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import to_examples
@@ -49,6 +50,7 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
     scores_type = TagScores
     figures = _FIGURES
     features = storage.FEATURES
+    private_file = "known-lemmas.json"
 
     def select(self, items: Sequence[Sentence]) -> list[Sentence]:
         labelled = [sentence for sentence in gold_sentences(items) if any(word.tag for word in sentence.words)]
@@ -76,6 +78,7 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
             lesson.stage,
             lesson.progress,
             lesson.trial,
+            find_affixes(word for sentence in lesson.items for word in sentence.words),
         )
         tagger.tokenizers[lesson.lang] = tokenizer
         return tagger

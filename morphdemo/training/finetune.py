@@ -71,6 +71,7 @@ class FineTuning:
     progress: Progress = silent
     # The identities of items that were labelled by accepting a base's suggestions, and so would flatter it.
     prompted: Collection[str] = ()
+    words: frozenset[str] = frozenset()  # of the language's texts, in lower case
     _starts: dict[str, Start] = field(default_factory=dict, init=False)
 
     def select(self, name: str, items: Sequence[Any]) -> list[Any]:
@@ -133,6 +134,7 @@ class FineTuning:
             seed=self.seed,
             stage=f"Training the {task.name}",
             progress=self.progress,
+            words=self.words,
         )
 
     def _start(self, task: AnyTask, items: Sequence[Any]) -> Start:
