@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
@@ -11,6 +12,7 @@ import morphdemo
 from benchmarks.common import Result, Run, measure_languages, show, start
 from morphdemo.core.cells import Entry, part_of_speech
 from morphdemo.core.languages import UNKNOWN
+from morphdemo.core.sentences import Sentence
 from morphdemo.core.spelling import word_key
 from morphdemo.core.tags import Tag
 from morphdemo.formats.files import read_lines
@@ -84,8 +86,10 @@ def tags(run: Run, lang: str) -> Result:
         matched += 2 * LCSseq.similarity(words, list(map(word_key, sentence.forms)))
         total += len(words) + len(sentence.forms)
     scores = morphdemo.evaluate_sentences(gold, lang)
+    shouted = [Sentence([replace(word, form=word.form.upper()) for word in sentence.words]) for sentence in gold]
     return {
         "tags": scores.tags,
+        "tags of text in capitals": morphdemo.evaluate_sentences(shouted, lang).tags,
         "lemmas": scores.lemmas,
         "feature F1": scores.f1,
         "calibration error": scores.calibration_error,
@@ -166,7 +170,7 @@ def main() -> None:
         "blank cells of partial tables": "%",
     }
     measure_languages(run, "Inflecting other lemmas", _INFLECTED, {"forms": (other_forms, form_rows)})
-    tag_rows = dict.fromkeys(("tags", "lemmas", "feature F1"), "%")
+    tag_rows = dict.fromkeys(("tags", "tags of text in capitals", "lemmas", "feature F1"), "%")
     tag_rows |= {"calibration error": ".3f", "AUROC": ".2f", "word F1 from text": "%"}
     measure_languages(run, "Tagging", _TAGGED, {"tags": (tags, tag_rows)})
     if "identification" in run.parts:

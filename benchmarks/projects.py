@@ -16,6 +16,7 @@ from annotate.ordering import USEFUL
 from annotate.project import OWNER, Workspace, new_key
 from annotate.views import sentence_view
 from benchmarks.common import Run, peak_megabytes, show, start
+from morphdemo.core.sentences import from_forms
 from morphdemo.formats import conllu
 from morphdemo.formats.corpora import Source
 from morphdemo.models.library import Library
@@ -73,10 +74,11 @@ def _next_sentence(desk: Desk) -> str:
 
 def _upload(run: Run, count: int) -> importing.Upload:
     """A treebank, repeated as often as it takes. Its last tenth is unlabelled."""
-    sentences = [sentence.copy() for sentence in islice(cycle(run.sources.sentences(_LANG, "train")), count)]
-    for word in (word for sentence in sentences[-count // 10 :] for word in sentence.words):
-        word.lemma = word.upos = word.feats = "_"
-    return importing.Upload(Source("corpus.conllu", conllu.format_all(sentences).encode()))
+    sentences = run.sources.sentences(_LANG, "train")
+    labelled = list(map(conllu.format_sentence, sentences))
+    unlabelled = [conllu.format_sentence(from_forms(sentence.forms)) for sentence in sentences]
+    blocks = [*islice(cycle(labelled), count - count // 10), *islice(cycle(unlabelled), count // 10)]
+    return importing.Upload(Source("corpus.conllu", "".join(blocks).encode()))
 
 
 def measure(run: Run, count: int, folder: Path) -> dict[str, str]:

@@ -21,6 +21,7 @@ from morphdemo.formats.files import read_lines
 from morphdemo.formats.sources import INFLECTION, TAGGING
 
 _LANGUAGES = ("es", "fi", "pl")
+_PEER_PASSES = 4  # more would add features to its model, and so not make it faster
 _LINE_MB = 50
 _SENTENCE = "Mi hermana sueña con el mar todas las noches."
 
@@ -38,7 +39,7 @@ def _peer(run: Run, lang: str) -> udpipe.Model:
         reader.setText("\n".join(read_lines(run.sources.file(TAGGING, lang, "train"))) + "\n")
         while reader.nextSentence(sentence := udpipe.Sentence()):
             sentences.append(sentence)
-        options = ("none", "use_xpostag=0;provide_xpostag=0", "none")
+        options = ("none", f"use_xpostag=0;provide_xpostag=0;iterations={_PEER_PASSES}", "none")
         path.write_bytes(
             udpipe.Trainer.train(
                 "morphodita_parsito", sentences, udpipe.Sentences(), *options, udpipe.ProcessingError()

@@ -1,8 +1,10 @@
 """The tagger in new languages, from the committed checkpoints."""
 
+import random
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import morphdemo
@@ -25,6 +27,7 @@ _NEW = {
     "lemmas": "%",
     "tags, with a dictionary": "%",
     "lemmas, with a dictionary": "%",
+    "tags, a tenth of it wrong": "%",
     "feature F1": "%",
     "calibration error": ".3f",
     "AUROC": ".2f",
@@ -37,21 +40,34 @@ def dictionary_of(sentences: Iterable[Sentence]) -> list[Lexeme]:
     return [Lexeme(lemma, upos=upos) for lemma, upos in sorted(pairs) if BLANK not in (lemma, upos)]
 
 
+def _scrambled(dictionary: Sequence[Lexeme]) -> list[Lexeme]:
+    """Every tenth entry has another part of speech."""
+    rng = random.Random(0)
+    parts_of_speech = {lexeme.upos for lexeme in dictionary}
+    return [
+        lexeme if number % 10 else replace(lexeme, upos=rng.choice(sorted(parts_of_speech - {lexeme.upos})))
+        for number, lexeme in enumerate(dictionary)
+    ]
+
+
 def new_language(run: Run, lang: str) -> Result:
     """The dictionary is made from all of `train`, and given to the finished model."""
     sentences = run.sources.sentences(lang, "train")
     gold = run.sources.sentences(lang, run.split)
+    dictionary = dictionary_of(sentences)
     began = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         model = morphdemo.finetune(lang, folder, sentences[:SENTENCES])
         seconds = time.perf_counter() - began
         scores = morphdemo.evaluate_sentences(gold, model=model)
-        helped = morphdemo.evaluate_sentences(gold, model=model.with_dictionary(dictionary_of(sentences)))
+        helped = morphdemo.evaluate_sentences(gold, model=model.with_dictionary(dictionary))
+        misled = morphdemo.evaluate_sentences(gold, model=model.with_dictionary(_scrambled(dictionary)))
     figures = (
         scores.tags,
         scores.lemmas,
         helped.tags,
         helped.lemmas,
+        misled.tags,
         scores.f1,
         scores.calibration_error,
         scores.auroc,

@@ -100,10 +100,7 @@ def test_a_common_lemma_gets_its_part_of_speech(lang, lemma, pos):
     "text",
     [
         "Watoto wanacheza mpira uwanjani. Mama anapika chakula jikoni. Kesho tutakwenda sokoni kununua matunda.",
-        pytest.param(
-            "Kei te tākaro ngā tamariki ki te kura. Ka haere mātou ki te moana āpōpō. He nui ngā ika o tēnei awa.",
-            marks=pytest.mark.xfail(strict=True, reason="its short words pass for Haitian"),
-        ),
+        "Kei te tākaro ngā tamariki ki te kura. Ka haere mātou ki te moana āpōpō. He nui ngā ika o tēnei awa.",
         "아이들이 학교에서 놀고 있어요. 엄마는 밥을 짓습니다. 내일 시장에 갈 거예요.",
     ],
 )

@@ -4,6 +4,8 @@ import pytest
 
 import morphdemo
 
+STILL_WRONG = pytest.mark.xfail(strict=True, raises=AssertionError, reason="the bundled models get it wrong")
+
 
 @pytest.mark.parametrize(
     ("lang", "text", "form", "lemma", "person", "number"),
@@ -30,11 +32,10 @@ def test_a_prefixed_perfective_has_no_present():
     assert "V;PRS;1;SG" not in morphdemo.inflect("переписать", "ru").cells
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the bundled models get it wrong")
 @pytest.mark.parametrize(
     ("lang", "text", "lemma", "upos"),
     [
-        ("fr", "Tu bois du lait.", "boire", "VERB"),
+        pytest.param("fr", "Tu bois du lait.", "boire", "VERB", marks=STILL_WRONG),
         ("it", "Io vado a scuola.", "andare", "VERB"),
         ("pt", "Os cães dormem.", "cão", "NOUN"),
     ],

@@ -72,10 +72,7 @@ def test_a_script_of_capitals_is_left_alone():
     [
         ("en", "look after", "V;PST", "looked after"),
         ("fr", "se demander", "V;IND;PRS;3;SG", "se demande"),
-        pytest.param(
-            *("fr", "se laver", "V;IND;PRS;3;SG", "se lave"),
-            marks=pytest.mark.xfail(reason="The network misinflects laver itself", strict=True),
-        ),
+        ("fr", "se laver", "V;IND;PRS;3;SG", "se lave"),
         ("fr", "pomme de terre", "N;PL", "pommes de terre"),
         ("es", "casa de campo", "N;PL", "casas de campo"),
     ],

@@ -59,17 +59,20 @@ def shared_stretches(source: str, target: str) -> list[tuple[int, int, int]]:
 
     Unlike an edit-distance path, this keeps a stem in one piece.
     """
-    for length in range(min(len(source), len(target)), 0, -1):
-        for i in range(len(source) - length + 1):
-            j = target.find(source[i : i + length])
-            if j >= 0:
-                after = shared_stretches(source[i + length :], target[j + length :])
-                return [
-                    *shared_stretches(source[:i], target[:j]),
-                    (i, j, length),
-                    *((a + i + length, b + j + length, n) for a, b, n in after),
-                ]
-    return []
+    start = 0
+    length = 0
+    for place in range(len(source)):
+        while place + length < len(source) and source[place : place + length + 1] in target:
+            start = place
+            length += 1
+    if not length:
+        return []
+    found = target.find(source[start : start + length])
+    before = shared_stretches(source[:start], target[:found]) if start and found else []
+    source_end = start + length
+    target_end = found + length
+    after = shared_stretches(source[source_end:], target[target_end:])
+    return [*before, (start, found, length), *((source_end + i, target_end + j, n) for i, j, n in after)]
 
 
 def is_vowel(letter: str) -> bool:

@@ -112,6 +112,7 @@ class Alignment(NamedTuple):
         return [hash_of(f"{upos} {kind} {change}") for kind, change in enumerate(changes)]
 
 
+@lru_cache(maxsize=50_000)
 def bare(word: str) -> str:
     """
     >>> bare("Со́ва")
@@ -185,6 +186,7 @@ class Dictionary:
         for entry in sorted(entries):
             for stem in set(_stems(entry[0])):
                 self._by_stem[stem].append(entry)
+        self._of_affixes = lru_cache(maxsize=50_000)(self._affix_cues)
         self.matches = lru_cache(maxsize=100_000)(self._matches)
 
     def has(self, headword: str, upos: str) -> bool:
@@ -206,12 +208,15 @@ class Dictionary:
             if _digits(entry[0]) == digits and (aligned := align(letters, entry[0]))
         }
 
+    def _affix_cues(self, affixes: tuple[str, ...], upos: str) -> tuple[float, ...]:
+        """The last of `Cues`: the affixes' lengths, and how often training showed them."""
+        form_prefix, lemma_prefix, form_suffix, lemma_suffix = affixes
+        keys = Alignment(form_prefix, lemma_prefix, form_suffix, lemma_suffix, 0, 0).change_keys(upos)
+        *counts, words = (self.changes.get(key, 0) for key in keys)
+        seen = (math.log((count + added) / (words + 2)) for count, added in zip(counts, _SMOOTHING, strict=True))
+        return (*(min(len(affix), 5) for affix in affixes), *seen)
+
     def _cues(self, form: str, headword: str, upos: str, aligned: Alignment, shortfall: int) -> Cues:
-        *counts, words = (self.changes.get(key, 0) for key in aligned.change_keys(upos))
-        seen = [
-            math.log((count + smoothing) / (words + 2)) for count, smoothing in zip(counts, _SMOOTHING, strict=True)
-        ]
-        lengths = [min(len(affix), 5) for affix in aligned[:4]]
         low = fold(form)
         stem = low[len(aligned.form_prefix) : len(low) - len(aligned.form_suffix)]
         return Cues(
@@ -224,8 +229,7 @@ class Dictionary:
             min(shortfall, 4),
             headword[0].isupper() and not form[0].isupper(),
             form[0].isupper() and not headword[0].isupper(),
-            *lengths,
-            *seen,
+            *self._of_affixes(aligned[:4], upos),
         )
 
     def _matches(self, form: str) -> list[Match]:
