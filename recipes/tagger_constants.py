@@ -94,8 +94,7 @@ def main() -> None:
     kept = _climb(adaptation.KEPT, lambda kept: fmean(each.accuracy(each.scaled(kept)) for each in languages))
     plain = [(each, each.scaled(kept)) for each in languages]
     helped = [(each, tagger.consulting(dictionary_of(each.train))) for each, tagger in plain]
-    known = ["KNOWN_LEMMA", "KNOWN_PAIR", "NEW_CHANGE", "LEARNT"]
-    _climb_constants(lemmas, known, lambda: fmean(each.accuracy(tagger, True) for each, tagger in plain))
+    _climb_constants(lemmas, ["LEARNT"], lambda: fmean(each.accuracy(tagger, True) for each, tagger in plain))
     _climb_constants(dictionary, ["TAG_BONUS"], lambda: fmean(each.accuracy(tagger) for each, tagger in helped))
     _climb_constants(dictionary, ["LEARNT_TAG_BONUS"], lambda: fmean(each.accuracy(tagger) for each, tagger in plain))
     weights = ["FORM_WEIGHT", "LEMMA_WEIGHT"]

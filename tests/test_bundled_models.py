@@ -60,7 +60,7 @@ TABLES = {
     },
     "general": {"az": ["kitab N kitablar kitabda"], "sw": ["soma V ninasoma tulisoma"], "qu": ["wasi N wasikuna"]},
 }
-FLOOR = 0.8
+FLOOR = 0.85
 
 
 def test_every_model_has_its_floors():

@@ -36,6 +36,7 @@ def test_a_prefixed_perfective_has_no_present():
     ("lang", "text", "lemma", "upos"),
     [
         pytest.param("fr", "Tu bois du lait.", "boire", "VERB", marks=STILL_WRONG),
+        pytest.param("it", "Uomini bevono vino.", "bere", "VERB", marks=STILL_WRONG),
         ("it", "Io vado a scuola.", "andare", "VERB"),
         ("pt", "Os cães dormem.", "cão", "NOUN"),
     ],
@@ -43,3 +44,9 @@ def test_a_prefixed_perfective_has_no_present():
 def test_a_common_word_with_another_stem(lang, text, lemma, upos):
     word = morphdemo.tag(text, lang)[0].sentence.words[1]
     assert (word.lemma, word.upos) == (lemma, upos)
+
+
+@pytest.mark.parametrize(("text", "lemma"), [("Ayúdame con la maleta.", "ayudar"), ("Cuéntale la historia.", "contar")])
+def test_a_word_that_a_pronoun_is_attached_to_is_a_verb(text, lemma):
+    word = morphdemo.tag(text, "es")[0].sentence.words[0]
+    assert (word.lemma, word.upos) == (lemma, "VERB")

@@ -96,3 +96,33 @@ def test_an_empty_lemma_is_refused(lemma):
         morphdemo.inflect(lemma, "es")
     with pytest.raises(UserError, match="Give a lemma"):
         morphdemo.fill([(lemma, "", "N;PL")], "es")
+
+
+@pytest.mark.parametrize(
+    ("lang", "known", "changed", "unchanged"),
+    [
+        (
+            "fr",
+            ("baller", "birai", "V;IND;FUT;1;SG"),
+            {"V;IND;FUT;1;PL": "birons", "V;COND;3;PL": "biraient"},
+            {"V;IND;PRS;1;PL": "ballons", "V;NFIN": "baller"},
+        ),
+        (
+            "es",
+            ("desollar", "desuello", "V;IND;PRS;1;SG"),
+            {"V;IND;PRS;3;PL": "desuellan", "V;SBJV;PRS;2;SG": "desuelles"},
+            {"V;IND;PRS;1;PL": "desollamos"},
+        ),
+    ],
+)
+def test_a_typed_stem_spreads_to_the_cells_that_share_it(lang, known, changed, unchanged):
+    cells = morphdemo.inflect(known[0], lang, pos="V", known=[known]).cells
+    assert {cell: cells[cell].form for cell in changed | unchanged} == changed | unchanged
+
+
+@pytest.mark.parametrize(
+    ("lemma", "form"),
+    [("aufwachen", "wacht auf"), ("vorlesen", "liest vor"), ("mitkommen", "kommt mit"), ("verstehen", "versteht")],
+)
+def test_a_separable_prefix_follows_its_verb(lemma, form):
+    assert morphdemo.fill([(lemma, "", "V;IND;PRS;3;SG")], "de")[0].form == form

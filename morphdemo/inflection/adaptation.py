@@ -41,7 +41,7 @@ _FORMS_TO_MATCH = 5  # of a cell
 _REHEARSED = 800  # forms
 _FEW_FORMS = 300
 _TRIAL_SHARE = 0.25  # of a final model's weights
-_USUAL_CALIBRATION = (0.35, -1.5)  # recipes/inflector_constants.py fits it
+_USUAL_CALIBRATION = (0.34, -1.19)  # recipes/inflector_constants.py fits it
 
 
 class Restraint(Enum):

@@ -36,18 +36,18 @@ class Cues(NamedTuple):
 
 # In nats. recipes/inflector_constants.py fits them.
 WEIGHTS = Cues(
-    ending=3.1,
-    proportion=3.4,
-    exponents=1.0,
-    exponents_in_new_cell=0.5,
-    same_as_other_cell=-5.6,
-    affixes_of_near_cell=-4.2,
-    used_affixes_in_new_cell=-1.0,
-    odd_triples=-1.1,
-    odd_pairs=-1.5,
-    lemma_letters=-3.2,
-    deletions=-1.9,
-    growth=-1.1,
+    ending=3.0,
+    proportion=3.3,
+    exponents=0.9,
+    exponents_in_new_cell=0.3,
+    same_as_other_cell=-4.6,
+    affixes_of_near_cell=-4.3,
+    used_affixes_in_new_cell=-1.1,
+    odd_triples=-0.8,
+    odd_pairs=-1.3,
+    lemma_letters=-2.8,
+    deletions=-2.1,
+    growth=-1.0,
     far_from_known_forms=-1.1,
 )
 # A model records the weights that it was calibrated with. Those of formats 1 and 2 all had these.

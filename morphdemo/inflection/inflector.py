@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from morphdemo import limits
@@ -21,8 +22,10 @@ from morphdemo.inflection.encoding import Request, nearest_hints
 from morphdemo.inflection.known_forms import KnownForms
 from morphdemo.inflection.layout import in_order
 from morphdemo.inflection.network import InflectorNetwork
+from morphdemo.inflection.particles import move_prefixes
 from morphdemo.inflection.shapes import Shapes
 from morphdemo.inflection.stress import Stress, unstressed
+from morphdemo.inflection.suppletion import spread_stems
 from morphdemo.inflection.training import decomposed
 from morphdemo.learning.calibration import Platt
 
@@ -30,7 +33,7 @@ from morphdemo.learning.calibration import Platt
 _SEARCH = (4, 7)
 WIDE_SEARCH = (12, 12)  # where analogies choose among the forms
 _ATTESTED = 3.0  # nats, for a form that the project's texts have
-NEW_CELL = -1.9  # log-odds, in a cell that the project has never shown. recipes/inflector_constants.py fits it.
+NEW_CELL = -3.0  # log-odds, in a cell that the project has never shown. recipes/inflector_constants.py fits it.
 _SUREST_GUESS = 0.999  # in a file, a confidence of 1 says that a person gave the form
 _UNTESTED = 0.5  # the most that is claimed for a kind of question that calibration never saw
 
@@ -121,7 +124,11 @@ class Inflector:
         stress = orthography.stress
         plain = list(map(stress.without, requests)) if stress else requests
         found = search(self.network, plain, orthography.alphabet, *(WIDE_SEARCH if orthography.scarce else _SEARCH))
-        if orthography.scarce and (examples := decomposed(known.entries())):
+        if not orthography.scarce:
+            ask = partial(search, self.network, alphabet=orthography.alphabet, width=_SEARCH[0], margin=_SEARCH[1])
+            move_prefixes(plain, found, ask)
+            spread_stems(plain, found, ask)
+        elif examples := decomposed(known.entries()):
             analogies = Analogies(unstressed(examples, stress.mark if stress else ""))
             analogies.rerank(self.network, plain, found, orthography.analogy_weights or UNRECORDED_WEIGHTS)
         if stress:

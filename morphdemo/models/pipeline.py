@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, tee
+from itertools import chain, count, pairwise, tee
 
 from morphdemo.core.languages import UNKNOWN
 from morphdemo.core.sentences import Row, Sentence, Tier
@@ -15,11 +15,14 @@ from morphdemo.formats.text import Layout, paragraphs
 from morphdemo.models.library import Library
 from morphdemo.models.tasks import TAGGER
 from morphdemo.tagging.analysis import Tagged
-from morphdemo.tagging.tagger import BATCH_WORDS, Tagger, batches
+from morphdemo.tagging.tagger import BATCH_WORDS, Given, Tagger, batches
+from morphdemo.tokenizing.clitics import Clitics
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 _PLAIN = Tokenizer()
 _LETTERS_A_WORD = 8  # at most, in sizing a batch: some scripts have no spaces to count
+_VERB = Tag("VERB")
+_NOMINAL = ("NOUN", "PROPN", "ADJ")
 _LABELS = frozenset({Tier.LEMMA, Tier.TAG})
 
 
@@ -120,13 +123,21 @@ class Pipeline:
         return group
 
     def _label_language(self, lang: str, items: Sequence[Tagged]) -> None:
+        if self.only_blank:
+            words = [word for item in items for word in item.sentence.words]
+            _clear_guesses(words)
+            self._label_words(lang, items, [word.tag for word in words])
+            return
+        self._label_words(lang, items, None)
+        clitics = self._tokenizer(lang).clitics
+        for item in items if clitics.solid else ():
+            if hosts := _hosts_taken_for_nouns(item.sentence, clitics):
+                self._label_words(lang, [item], [_VERB if word.id in hosts else None for word in item.sentence.words])
+
+    def _label_words(self, lang: str, items: Sequence[Tagged], given: Given) -> None:
         sentences = [item.sentence.words for item in items]
         forms = [[word.form for word in sentence] for sentence in sentences]
         words = list(chain.from_iterable(sentences))
-        given = None
-        if self.only_blank:
-            _clear_guesses(words)
-            given = [word.tag for word in words]
         if self.confidences:
             for item, analyses in zip(items, self._tagger(lang).analyse(forms, lang, given), strict=True):
                 item.analyses = analyses
@@ -157,6 +168,15 @@ class Pipeline:
                     word.set_guessed(word.guessed.union(guessed))
                 word.upos, word.feats = kept
                 word.lemma = lemma if word.lemma == BLANK else word.lemma
+
+
+def _hosts_taken_for_nouns(sentence: Sentence, clitics: Clitics) -> list[str]:
+    """Ids of words that must be verbs: `Ayuda` alone may be a noun, but not in `Ayúdame`."""
+    return [
+        host.id
+        for token, host in pairwise(sentence.rows)
+        if "-" in token.id and host.upos in _NOMINAL and clitics.find_solid(token.form.lower())
+    ]
 
 
 def _clear_guesses(words: Iterable[Row]) -> None:

@@ -40,11 +40,11 @@ _MOST_UNDONE = 0.9  # of what a handful of sentences changed
 # syntax worse than the sources did. recipes/tagger_constants.py fits them.
 KEPT = {
     "speller": 1.5,
-    "affixes": 1.18,
+    "affixes": 1.59,
     "word_in": 0.8,
     "word_mix": 0.8,
     "parts": 0.85,
-    "readers": 0.65,
+    "readers": 0.88,
     "norms": 0.65,
     "treebanks": 0.25,
     "softmaxes": 0.25,

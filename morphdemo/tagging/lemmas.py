@@ -24,10 +24,11 @@ from morphdemo.tagging.lemma_edits import CASINGS, KEEP, apply_edits, find_edits
 from morphdemo.tagging.training import Example
 from morphdemo.tokenizing.perceptron import hash_of
 
-# In nats, before calibration. recipes/tagger_constants.py fits them.
+# In nats, before calibration. Stored models were calibrated with these three.
 KNOWN_LEMMA = 7.0
 KNOWN_PAIR = 6.0
 NEW_CHANGE = -4.0
+# recipes/tagger_constants.py fits these.
 LISTED = 13.3  # for a headword that the dictionary is sure of
 LEARNT = 8.0  # the same for a lemma from the training sentences
 LISTED_DOUBT = 3.4  # less, for each nat of its doubt

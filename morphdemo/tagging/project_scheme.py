@@ -9,8 +9,8 @@ from morphdemo.tagging.training import Example, count_edits, count_tags
 from morphdemo.tagging.vocabulary import Scheme
 
 # Where nothing is held out to calibrate on. recipes/tagger_constants.py fits them.
-USUAL_TEMPERATURE = 2.0
-USUAL_LEMMA_TEMPERATURE = 3.8
+USUAL_TEMPERATURE = 2.2
+USUAL_LEMMA_TEMPERATURE = 4.9
 _OWN_LEMMA_TEMPERATURE = 2.0  # where the source is the language itself
 _RARELY = 10  # words of a part of speech, too few to show that it lacks a feature
 _OFTEN = 30  # enough to show which features go together
