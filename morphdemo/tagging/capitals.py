@@ -19,23 +19,17 @@ def _is_shouted(forms: Sequence[str]) -> bool:
 def in_ordinary_case(
     sentences: Forms, orthography: Orthography, tags: Sequence[Tag], score: Callable[[Forms], Iterable[Tensor]]
 ) -> Forms:
-    """The sentences, with those in capitals given a capital only on the words that the tagger takes to need one.
-
-    It reads each with capitals on no word and on every word, and believes what both readings make likely.
-    """
+    """The sentences, with those in capitals given a capital only on the words that a first reading takes for names."""
     places = [i for i, forms in enumerate(sentences) if _is_shouted(forms)]
     if not places:
         return sentences
     shouted = [sentences[i] for i in places]
-
-    def recased(capitals: Iterable[bool]) -> Forms:
-        flags = iter(capitals)
-        return [[_recased(form, next(flags), i == 0, orthography) for i, form in enumerate(s)] for s in shouted]
-
-    words = sum(map(len, shouted))
-    readings = zip(score(recased([False] * words)), score(recased([True] * words)), strict=True)
-    best = torch.cat([(small + capital).argmax(1) for small, capital in readings]).tolist()
-    mended = dict(zip(places, recased(tags[i].upos in orthography.capitalised for i in best), strict=True))
+    best = torch.cat([scores.argmax(1) for scores in score(shouted)]).tolist()
+    names = (tags[number].upos in orthography.capitalised for number in best)
+    mended = {
+        place: [_recased(form, next(names), at == 0, orthography) for at, form in enumerate(forms)]
+        for place, forms in zip(places, shouted, strict=True)
+    }
     return [mended.get(i, forms) for i, forms in enumerate(sentences)]
 
 
