@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from multiprocessing import Process
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,8 +42,7 @@ def _endless(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
     """The sentences again and again. Words that occur once are new each time, since a real corpus keeps growing."""
     counts = Counter(form for sentence in sentences for form in sentence.forms)
     yield from sentences
-    for number in count():
-        prefix = string.ascii_lowercase[number % len(string.ascii_lowercase)]
+    for prefix in cycle(string.ascii_lowercase):
         for sentence in sentences:
             rows = [
                 _with_prefix(row, prefix) if counts[row.form] == 1 and row.morphemes else row for row in sentence.rows
@@ -54,9 +53,13 @@ def _endless(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
 
 
 def _corpus(sentences: Sequence[Sentence], format_name: str, size: int) -> bytes:
-    sample = sentences[:: len(sentences) // _TRIAL_SENTENCES]
-    needed = size * len(sample) // len(corpora.write([Text("Trial", list(sample))], format_name))
-    return corpora.write([Text("Corpus", list(islice(_endless(sentences), needed)))], format_name)
+    def written(count: int) -> bytes:
+        return corpora.write([Text("Corpus", list(islice(_endless(sentences), count)))], format_name)
+
+    count = _TRIAL_SENTENCES
+    for goal in (size // 5, size):  # sentences differ, so a small trial misjudges how many are needed
+        count = count * goal // len(written(count))
+    return written(count)
 
 
 def _dictionaries(sentences: Sequence[Sentence], size: int) -> dict[str, bytes]:
