@@ -22,7 +22,7 @@ _STOPWATCH = """selector => { window.elapsed = new Promise((resolve, reject) => 
     for (const kind of ["click", "keydown"]) addEventListener(kind, () => began ??= performance.now(), true);
     const read = () => document.querySelector(selector)?.textContent, before = read();
     const watcher = new MutationObserver(() => {
-        if (!began || read() === before) return;
+        if (!began || !read() || read() === before) return;
         watcher.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
     });

@@ -76,7 +76,7 @@ def check_size(given: Input) -> None:
     if given.sentences is None:
         sizes = (len(line.split()) or 0.1 for line in given.lines)  # an endless run of blank lines is too large too
     else:
-        sizes = (len(sentence.rows) for sentence in given.sentences)
+        sizes = (len(sentence.words) for sentence in given.sentences)
     words = 0.0
     for size in sizes:
         if (words := words + size) > limits.PAGE_WORDS:
