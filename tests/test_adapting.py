@@ -118,10 +118,24 @@ def test_a_tag_is_composed_from_values_that_never_stood_together(most_marked):
     assert tagger.analyse([[word.form, "."]], "qaa")[0][0].tag == word.tag
 
 
-def test_a_known_lemma_gives_its_gender_to_a_new_form_and_is_never_published(tmp_path):
+def gendered_nouns():
+    """Each stem's gender, and sentences in which the first six have no plural."""
     gender = {stem: ("Fem", "Masc")[number % 3 == 0] for number, stem in enumerate(NOUNS)}
     sentences = [noun(stem, stem, f"Gender={gender[stem]}|Number=Sing") for stem in NOUNS]
     sentences += [noun(f"ki{stem}u", stem, f"Gender={gender[stem]}|Number=Plur") for stem in NOUNS[6:]]
+    return gender, sentences
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the commoner gender outweighs a known lemma's own")
+def test_every_new_form_of_a_known_lemma_has_its_gender(tmp_path):
+    gender, sentences = gendered_nouns()
+    tagger = morphdemo.finetune("qaa", tmp_path, sentences).tagger
+    labels = tagger.label([[f"ki{stem}u", "."] for stem in NOUNS[:6]], "qaa")[::2]
+    assert [(lemma, tag.features["Gender"]) for tag, lemma in labels] == [(stem, gender[stem]) for stem in NOUNS[:6]]
+
+
+def test_a_known_lemma_gives_its_gender_to_a_new_form_and_is_never_published(tmp_path):
+    gender, sentences = gendered_nouns()
     folder = morphdemo.finetune("qaa", tmp_path, sentences, base="uralic").folder
     tagger = morphdemo.load_model(folder).tagger
 

@@ -1,6 +1,7 @@
 """Letters, and how one spelling lines up with another."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from zlib import crc32
 
@@ -52,6 +53,11 @@ def romanise(letter: str) -> int:
     if not roman:
         return 1
     return ord("0" if roman.isdigit() else roman[-1] if roman[-1] in "aeiou" else roman[0])
+
+
+def stretches(text: str, lengths: Iterable[int]) -> list[str]:
+    """Every run of letters that has one of the lengths."""
+    return [text[start : start + length] for length in lengths for start in range(len(text) - length + 1)]
 
 
 def shared_stretches(source: str, target: str) -> list[tuple[int, int, int]]:

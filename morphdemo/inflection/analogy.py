@@ -10,6 +10,7 @@ import torch
 from rapidfuzz.distance import Levenshtein, Postfix
 
 from morphdemo.core.cells import Entry
+from morphdemo.core.spelling import stretches
 from morphdemo.inflection.actions import DELETE, derive
 from morphdemo.inflection.encoding import Request, feature_set
 from morphdemo.inflection.exponents import Affixes, Exponents
@@ -57,8 +58,7 @@ _MOST_EXEMPLARS = 1_000  # for the regression
 
 
 def _stretches(word: str, length: int) -> set[str]:
-    bounded = f"^{word}$"
-    return {bounded[start : start + length] for start in range(len(bounded) - length + 1)}
+    return set(stretches(f"^{word}$", [length]))
 
 
 def _lemma_letters(entries: Sequence[Entry]) -> dict[str, float]:

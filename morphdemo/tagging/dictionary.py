@@ -181,7 +181,7 @@ class Dictionary:
             for spelling in (lexeme.headword, *lexeme.variants)
             if lexeme.headword and 0 < len(spelling) <= LONGEST_WORD
         }
-        self._listed = {(headword, upos) for _, headword, upos in entries}
+        self.listed = {(headword, upos) for _, headword, upos in entries}
         entries.update((bare(lemma), lemma, upos) for lemma, upos in learnt_lemmas)
         for entry in sorted(entries):
             for stem in set(_stems(entry[0])):
@@ -190,7 +190,7 @@ class Dictionary:
         self.matches = lru_cache(maxsize=100_000)(self._matches)
 
     def has(self, headword: str, upos: str) -> bool:
-        return (headword, upos) in self._listed or (headword, "") in self._listed
+        return (headword, upos) in self.listed or (headword, "") in self.listed
 
     def cues(self, form: str) -> dict[tuple[str, str], Cues]:
         """For each headword and part of speech that shares a long stem with the form."""
@@ -237,7 +237,7 @@ class Dictionary:
         log_odds = np.reshape(list(cues.values()), (-1, len(WEIGHTS))) @ WEIGHTS
         chances = (1 / (1 + np.exp(-log_odds))).tolist()
         likely = ((entry, chance) for entry, chance in zip(cues, chances, strict=True) if chance > _FAINTEST)
-        return [Match(*entry, chance, entry in self._listed) for entry, chance in likely]
+        return [Match(*entry, chance, entry in self.listed) for entry, chance in likely]
 
     def likeliest(self, form: str) -> dict[str, Match]:
         """The best match under each part of speech."""

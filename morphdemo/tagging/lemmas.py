@@ -189,7 +189,7 @@ class LemmaChooser:
             beam = sorted(beam, reverse=True)[:_BEAM]
         scores = dict(listed)
         most = KNOWN_LEMMA + KNOWN_PAIR if self.memory.has_words else 0
-        most += MADE_AND_LISTED if self.dictionary else 0
+        most += MADE_AND_LISTED if self.dictionary and self.dictionary.listed else 0
         to_beat = -math.inf
         for score, edits in beam:
             if score + most <= to_beat:

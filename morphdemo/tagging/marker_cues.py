@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from morphdemo.core.morphemes import is_grammatical, parse_morphemes
 from morphdemo.core.sentences import SEGMENTS, Row
-from morphdemo.core.spelling import fold, word_key
+from morphdemo.core.spelling import fold, stretches, word_key
 from morphdemo.tagging.dictionary import align, bare
 from morphdemo.tokenizing.perceptron import hash_of
 
@@ -13,10 +13,6 @@ Cues = dict[str, float]
 Affixes = Mapping[int, Sequence[int]]  # the glosses that a spelling has had, all as hashes
 EDGE = "#"  # stands before and after a sentence
 _LONGEST_AFFIX = 6
-
-
-def _stretches(text: str, lengths: Iterable[int]) -> list[str]:
-    return [text[start : start + length] for length in lengths for start in range(len(text) - length + 1)]
 
 
 def find_affixes(words: Iterable[Row]) -> Affixes:
@@ -36,7 +32,7 @@ def find_affixes(words: Iterable[Row]) -> Affixes:
 def _affix_cues(word: str, affixes: Affixes) -> Cues:
     """Allomorphs share a cue, since they share a gloss."""
     cues = {}
-    for stretch in _stretches(word, range(1, _LONGEST_AFFIX + 1)):
+    for stretch in stretches(word, range(1, _LONGEST_AFFIX + 1)):
         place = "first" if word.startswith(stretch) else "last" if word.endswith(stretch) else "inner"
         for gloss in affixes.get(hash_of(stretch), ()):
             # A single letter is in many words by chance.
@@ -59,7 +55,7 @@ def word_cues(word: str, affixes: Affixes) -> Cues:
         f"length {min(len(word) // 2, 6)}": 0.5,
         **{f"end {bounded[-reach:]}": 1.0 for reach in reaches},
         **{f"start {bounded[:reach]}": 0.8 for reach in reaches},
-        **{f"inner {stretch}": 0.4 for stretch in _stretches(low, (2, 3, 4))},
+        **{f"inner {stretch}": 0.4 for stretch in stretches(low, (2, 3, 4))},
         **(_affix_cues(low, affixes) if affixes else {}),
     }
 
@@ -91,5 +87,5 @@ def lemma_cues(word: str, lemma: str) -> Cues:
         )
         for side, affix, replaced in sides:
             cues |= {f"{side} {affix}": 1.5, f"{side} {affix} for {replaced}": 1.5}
-            cues |= {f"in {side} {stretch}": 0.75 for stretch in _stretches(affix, (1, 2, 3))}
+            cues |= {f"in {side} {stretch}": 0.75 for stretch in stretches(affix, (1, 2, 3))}
     return cues

@@ -51,14 +51,15 @@ def _fit(bags: Bags, rows: Tensor, columns: Columns, gold: Tensor, offsets: Tens
     """Full-batch Adagrad on the L2-regularised log loss. `rows` numbers the cues of `bags`."""
     owners = torch.repeat_interleave(torch.diff(bags.starts, append=torch.tensor([len(rows)])))
     by_cue = rows.argsort(stable=True)
+    cue_owners = owners[by_cue]
+    strengths = bags.strengths[by_cue]
     cue_starts = torch.from_numpy(starts_of(rows.bincount().numpy()))
     table = torch.zeros(len(cue_starts), gold.shape[1])
     squares = torch.full((len(table), 1), 1e-2)
     for _ in range(_STEPS):
         scores = F.embedding_bag(rows, table, bags.starts, mode="sum", per_sample_weights=bags.strengths)
         errors = (columns.log_softmax(scores + offsets).exp() - gold) * weights
-        strengths = bags.strengths[by_cue]
-        gradient = F.embedding_bag(owners[by_cue], errors, cue_starts, mode="sum", per_sample_weights=strengths)
+        gradient = F.embedding_bag(cue_owners, errors, cue_starts, mode="sum", per_sample_weights=strengths)
         gradient.add_(table, alpha=_RIDGE)
         squares += gradient.norm(dim=1, keepdim=True).square()
         table.addcdiv_(gradient, squares.sqrt(), value=-1)
