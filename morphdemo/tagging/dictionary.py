@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from morphdemo.core.dictionary import Lexeme, MorphType
 from morphdemo.core.spelling import compose, decompose, fold, shared_stretches
 from morphdemo.tagging.encoding import LONGEST_WORD
 from morphdemo.tagging.training import Example
-from morphdemo.tokenizing.perceptron import hash_of
+from morphdemo.tokenizing.perceptron import hashed
 
 Changes = Mapping[int, int]  # how many training words showed each change of affix, by its hash
 _MOST_MATCHES = 8
@@ -98,7 +99,7 @@ class Alignment(NamedTuple):
     stem: int  # letters that both have
     changed_inside: int
 
-    def change_keys(self, upos: str) -> list[int]:
+    def change_keys(self, upos: str) -> tuple[int, ...]:
         """Hashes of the change, from the most to the least exact; the last stands for any."""
         changes = (
             f"{self.form_prefix}>{self.lemma_prefix}-",
@@ -109,7 +110,7 @@ class Alignment(NamedTuple):
             f"-{bool(self.form_suffix)}",
             "",
         )
-        return [hash_of(f"{upos} {kind} {change}") for kind, change in enumerate(changes)]
+        return hashed([f"{upos} {kind} {change}" for kind, change in enumerate(changes)])
 
 
 @lru_cache(maxsize=50_000)
@@ -212,9 +213,9 @@ class Dictionary:
         """The last of `Cues`: the affixes' lengths, and how often training showed them."""
         form_prefix, lemma_prefix, form_suffix, lemma_suffix = affixes
         keys = Alignment(form_prefix, lemma_prefix, form_suffix, lemma_suffix, 0, 0).change_keys(upos)
-        *counts, words = (self.changes.get(key, 0) for key in keys)
-        seen = (math.log((count + added) / (words + 2)) for count, added in zip(counts, _SMOOTHING, strict=True))
-        return (*(min(len(affix), 5) for affix in affixes), *seen)
+        *counts, words = [self.changes.get(key, 0) for key in keys]
+        seen = [math.log((count + added) / (words + 2)) for count, added in zip(counts, _SMOOTHING, strict=True)]
+        return (*[min(len(affix), 5) for affix in affixes], *seen)
 
     def _cues(self, form: str, headword: str, upos: str, aligned: Alignment, shortfall: int) -> Cues:
         low = fold(form)
@@ -234,8 +235,7 @@ class Dictionary:
 
     def _matches(self, form: str) -> list[Match]:
         cues = self.cues(form)
-        log_odds = np.reshape(list(cues.values()), (-1, len(WEIGHTS))) @ WEIGHTS
-        chances = (1 / (1 + np.exp(-log_odds))).tolist()
+        chances = [1 / (1 + math.exp(-sum(map(mul, its, WEIGHTS)))) for its in cues.values()]
         likely = ((entry, chance) for entry, chance in zip(cues, chances, strict=True) if chance > _FAINTEST)
         return [Match(*entry, chance, entry in self.listed) for entry, chance in likely]
 

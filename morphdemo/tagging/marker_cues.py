@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from morphdemo.core.morphemes import is_grammatical, parse_morphemes
 from morphdemo.core.sentences import SEGMENTS, Row
@@ -66,26 +67,58 @@ def neighbour_cues(side: str, neighbour: str) -> Cues:
     return {f"{side} word {low}": 0.5, f"{side} end {low[-2:]}": 0.5, f"{side} start {low[:2]}": 0.3}
 
 
+class _Lemma(NamedTuple):
+    """It has inherent features, such as gender."""
+
+    spelling: str
+
+    def cues(self) -> Cues:
+        letters = bare(self.spelling)
+        return {
+            f"lemma {fold(self.spelling)}": 1.8,
+            f"lemma end {letters[-1:]}": 1.0,
+            f"lemma end2 {letters[-2:]}": 1.0,
+            f"lemma end3 {letters[-3:]}": 0.75,
+            f"lemma start {letters[:2]}": 0.75,
+        }
+
+
+class _Stem(NamedTuple):
+    is_lemma: bool
+    changed_inside: int
+
+    def cues(self) -> Cues:
+        return {f"same {self.is_lemma}": 1.5, f"changed inside {self.changed_inside}": 0.75}
+
+
+class _Affix(NamedTuple):
+    side: str
+    spelling: str
+    replaced: str  # what the lemma has there
+
+    def cues(self) -> Cues:
+        return {
+            f"{self.side} {self.spelling}": 1.5,
+            f"{self.side} {self.spelling} for {self.replaced}": 1.5,
+            **{f"in {self.side} {stretch}": 0.75 for stretch in stretches(self.spelling, (1, 2, 3))},
+        }
+
+
+Piece = _Lemma | _Stem | _Affix
+
+
+def pieces(word: str, lemma: str) -> list[Piece]:
+    """A word as its lemma cuts it. Pieces recur in many words, so their cues need be read only once."""
+    letters = bare(word)
+    if not (aligned := align(letters, bare(lemma))):
+        return [_Lemma(lemma)]
+    return [
+        _Lemma(lemma),
+        _Stem(letters == bare(lemma), min(aligned.changed_inside, 2)),
+        _Affix("prefix", f"^{aligned.form_prefix}|", aligned.lemma_prefix),
+        _Affix("suffix", f"|{aligned.form_suffix}$", aligned.lemma_suffix),
+    ]
+
+
 def lemma_cues(word: str, lemma: str) -> Cues:
-    """What a lemma adds: its inherent features, such as gender, and where the word's affixes begin."""
-    identity = fold(lemma)
-    word = bare(word)
-    lemma = bare(lemma)
-    cues = {
-        f"lemma {identity}": 1.8,
-        f"lemma end {lemma[-1:]}": 1.0,
-        f"lemma end2 {lemma[-2:]}": 1.0,
-        f"lemma end3 {lemma[-3:]}": 0.75,
-        f"lemma start {lemma[:2]}": 0.75,
-    }
-    if aligned := align(word, lemma):
-        cues[f"same {word == lemma}"] = 1.5
-        cues[f"changed inside {min(aligned.changed_inside, 2)}"] = 0.75
-        sides = (
-            ("prefix", f"^{aligned.form_prefix}|", aligned.lemma_prefix),
-            ("suffix", f"|{aligned.form_suffix}$", aligned.lemma_suffix),
-        )
-        for side, affix, replaced in sides:
-            cues |= {f"{side} {affix}": 1.5, f"{side} {affix} for {replaced}": 1.5}
-            cues |= {f"in {side} {stretch}": 0.75 for stretch in stretches(affix, (1, 2, 3))}
-    return cues
+    return {cue: strength for piece in pieces(word, lemma) for cue, strength in piece.cues().items()}

@@ -5,7 +5,7 @@ With few sentences it errs in other places than the network does. It can also re
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,14 +17,15 @@ from torch.nn import functional as F
 from morphdemo.core.tags import BLANK, POS, Tag, format_feats
 from morphdemo.learning.layers import Integers, starts_of
 from morphdemo.tagging.dictionary import Match
-from morphdemo.tagging.marker_cues import EDGE, Affixes, Cues, lemma_cues, neighbour_cues, word_cues
-from morphdemo.tokenizing.perceptron import hash_of
+from morphdemo.tagging.marker_cues import EDGE, Affixes, Cues, Piece, neighbour_cues, pieces, word_cues
+from morphdemo.tokenizing.perceptron import hashed
 
 # Of its log-probabilities, beside the network's. recipes/tagger_constants.py fits them.
 FORM_WEIGHT = 0.32
 LEMMA_WEIGHT = 2.3
 _UNMET_VALUE = -6.0
 _SUREST_MATCH = 0.97
+_STRONGEST = 30.0  # of a score, so that its exponential is finite
 Value = tuple[str, str]  # a feature, and one of its values or its absence
 
 
@@ -38,8 +39,8 @@ class Bags(NamedTuple):
     @staticmethod
     def of(words: Iterable[Cues]) -> "Bags":
         cues = list(words)
-        keys = np.fromiter(map(hash_of, chain.from_iterable(cues)), np.int64)
-        strengths = np.fromiter(chain.from_iterable(its.values() for its in cues), np.float32)
+        keys = np.array(hashed(chain.from_iterable(cues)), np.int64)
+        strengths = np.fromiter(chain.from_iterable(map(dict.values, cues)), np.float32)
         starts = starts_of(np.fromiter(map(len, cues), np.int64))
         return Bags(keys, torch.from_numpy(strengths), torch.from_numpy(starts))
 
@@ -51,20 +52,23 @@ class Columns:
         self.values = list(values)
         self.ids = {value: number for number, value in enumerate(values)}
         self.features = list(dict.fromkeys(name for name, _ in values))
-        self._of_feature = F.one_hot(torch.tensor([self.features.index(name) for name, _ in values])).float()
+        # [values, features]
+        self.of_feature = F.one_hot(torch.tensor([self.features.index(name) for name, _ in values])).float()
+        self._by_feature = [np.flatnonzero(its) for its in self.of_feature.T.numpy()]
+        self.tag = lru_cache(maxsize=20_000)(self._tag)
 
-    def feats(self, columns: Sequence[int]) -> str:
+    def _tag(self, upos: str, columns: tuple[int, ...]) -> Tag:
         values = (self.values[column] for column in columns)
-        return format_feats({name: value for name, value in values if name != POS and value != BLANK})
+        return Tag(upos, format_feats({name: value for name, value in values if name != POS and value != BLANK}))
 
     def log_softmax(self, scores: Tensor) -> Tensor:
         """Within each feature."""
-        scores = scores.clamp(-30, 30)
-        return scores - (scores.exp() @ self._of_feature).log() @ self._of_feature.T
+        scores = scores.clamp(-_STRONGEST, _STRONGEST)
+        return scores - (scores.exp() @ self.of_feature).log() @ self.of_feature.T
 
-    def likeliest(self, scores: Tensor) -> Tensor:
+    def likeliest(self, scores: Tensor) -> Integers:
         """[words, features]: the column of each feature's best value."""
-        return torch.stack([scores.masked_fill(its == 0, -torch.inf).argmax(1) for its in self._of_feature.T], 1)
+        return np.column_stack([columns[scores.numpy()[:, columns].argmax(1)] for columns in self._by_feature])
 
     def of_tags(self, tags: Sequence[Tag]) -> Tensor:
         """[tags, values]: which values each tag has."""
@@ -82,7 +86,20 @@ class TagGroup(NamedTuple):
     upos: str
     places: Tensor  # among all the candidates
     features: Tensor  # [values, tags], without the part of speech
-    unmet: Tensor  # [tags]: the cost of the values that training never showed
+
+
+class TagTable(NamedTuple):
+    """Candidates as matrices, so that they are all scored at once.
+
+    A tag's log-probability is its values' scores less their features' normalisers. A feature has a normaliser for
+    each part of speech, since each has its own priors.
+    """
+
+    odds: Tensor  # [values, normalisers]: each value's prior odds, under its own feature
+    terms: Tensor  # each tag's values and normalisers, laid end to end; normalisers are numbered after the values
+    starts: Tensor  # [tags]
+    constants: Tensor  # [tags]: priors, and the cost of the values that training never showed
+    groups: list[TagGroup]
 
 
 class LemmaEvidence(NamedTuple):
@@ -130,10 +147,14 @@ class Markers:
         self, spellings: Sequence[str], matches: Sequence[Mapping[str, Match]], upos: str
     ) -> LemmaEvidence:
         found = {number: by_pos[upos] for number, by_pos in enumerate(matches) if upos in by_pos}
+        words = [pieces(spellings[number], match.headword) for number, match in found.items()]
+        distinct: dict[Piece, int] = {}
+        rows = [distinct.setdefault(piece, len(distinct)) for word in words for piece in word]
+        starts = starts_of(np.fromiter(map(len, words), np.int64))
+        of_pieces = self._read(piece.cues() for piece in distinct)
         evidence = LemmaEvidence(torch.zeros(len(spellings)), torch.zeros(len(spellings), self.weights.shape[1]))
         evidence.chances[list(found)] = torch.tensor([match.chance for match in found.values()])
-        cues = (lemma_cues(spellings[number], match.headword) for number, match in found.items())
-        evidence.scores[list(found)] = self._read(cues)
+        evidence.scores[list(found)] = F.embedding_bag(torch.tensor(rows), of_pieces, torch.tensor(starts), mode="sum")
         return evidence
 
     def evidence(
@@ -156,35 +177,51 @@ class Markers:
         rows = [self._parts_of_speech.get(upos, 0) for upos in parts_of_speech]
         chosen = self.columns.likeliest(evidence.scores + self.priors[rows]).tolist()
         return [
-            Tag(upos, self.columns.feats(columns)) if upos in self._parts_of_speech else None
+            self.columns.tag(upos, tuple(columns)) if upos in self._parts_of_speech else None
             for upos, columns in zip(parts_of_speech, chosen, strict=True)
         ]
 
-    def grouped(self, tags: Sequence[Tag]) -> list[TagGroup]:
+    def table(self, tags: Sequence[Tag]) -> TagTable:
+        of_feature = self.columns.of_feature
         has = self.columns.of_tags(tags)
-        has[:, list(self._parts_of_speech.values())] = 0
-        unmet = _UNMET_VALUE * (len(self.columns.features) - 1 - has.sum(1))
-        groups = []
-        for upos in dict.fromkeys(tag.upos for tag in tags):
-            places = torch.tensor([place for place, tag in enumerate(tags) if tag.upos == upos])
-            groups.append(TagGroup(upos, places, has[places].T, unmet[places]))
-        return groups
+        unmet = _UNMET_VALUE * (len(self.columns.features) - has.sum(1))
+        features = has.index_fill(1, torch.tensor(list(self._parts_of_speech.values())), 0)
+        parts_of_speech = list(dict.fromkeys(tag.upos for tag in tags))
+        priors = torch.stack([self._prior(upos) for upos in parts_of_speech])
+        tag_pos = torch.tensor([parts_of_speech.index(tag.upos) for tag in tags])
+        places = F.one_hot(tag_pos).T.bool()  # [parts of speech, tags]
+        terms = torch.cat([has, *((has @ of_feature) * its[:, None] for its in places)], 1).bool()
+        return TagTable(
+            odds=torch.cat([prior.exp()[:, None] * of_feature for prior in priors], 1),
+            terms=terms.nonzero()[:, 1].contiguous(),
+            starts=torch.from_numpy(starts_of(terms.sum(1).numpy())),
+            constants=(has * priors[tag_pos]).sum(1) + unmet,
+            groups=[
+                TagGroup(upos, its.nonzero()[:, 0], features[its].T)
+                for upos, its in zip(parts_of_speech, places, strict=True)
+            ],
+        )
 
-    def _group_scores(self, evidence: Evidence, group: TagGroup) -> Tensor:
-        column = self._parts_of_speech.get(group.upos)
-        scores = evidence.scores if column is None else evidence.scores + self.priors[column]
-        log_probs = self.columns.log_softmax(scores)
-        alone = log_probs @ group.features
-        total = FORM_WEIGHT * (alone + group.unmet + (_UNMET_VALUE if column is None else log_probs[:, [column]]))
-        if lemmas := evidence.lemmas.get(group.upos):
-            (words,) = lemmas.chances[evidence.types].nonzero(as_tuple=True)
-            types = evidence.types[words]
-            trust = _SUREST_MATCH * lemmas.chances[types, None].sqrt()
-            gain = self.columns.log_softmax(scores[words] + lemmas.scores[types]) @ group.features - alone[words]
-            total[words] += LEMMA_WEIGHT * torch.logaddexp(trust.log() + gain, (1 - trust).log())
-        return total
+    def _prior(self, upos: str) -> Tensor:
+        column = self._parts_of_speech.get(upos)
+        return torch.zeros(len(self.priors)) if column is None else self.priors[column]
 
-    def favour(self, evidence: Evidence, groups: Sequence[TagGroup], scores: Tensor) -> None:
+    def _favour_by_lemma(self, evidence: Evidence, group: TagGroup, scores: Tensor) -> None:
+        lemmas = evidence.lemmas[group.upos]
+        (words,) = lemmas.chances[evidence.types].nonzero(as_tuple=True)
+        types = evidence.types[words]
+        alone = evidence.scores[words] + self._prior(group.upos)
+        gain = self.columns.log_softmax(alone + lemmas.scores[types]) - self.columns.log_softmax(alone)
+        sureness = _SUREST_MATCH * lemmas.chances[types, None].sqrt()
+        bonus = torch.logaddexp(sureness.log() + gain @ group.features, (1 - sureness).log())
+        scores[words[:, None], group.places] += self.trust * LEMMA_WEIGHT * bonus
+
+    def favour(self, evidence: Evidence, table: TagTable, scores: Tensor) -> None:
         """Add to `scores`, which is [words, tags], in place."""
-        for group in groups:
-            scores.index_add_(1, group.places, self._group_scores(evidence, group), alpha=self.trust)
+        letters = evidence.scores.clamp(-_STRONGEST, _STRONGEST).T
+        terms = torch.cat([letters, -(table.odds.T @ letters.exp()).log()])
+        log_probs = F.embedding_bag(table.terms, terms, table.starts, mode="sum").T + table.constants
+        scores.add_(log_probs, alpha=self.trust * FORM_WEIGHT)
+        for group in table.groups:
+            if group.upos in evidence.lemmas:
+                self._favour_by_lemma(evidence, group, scores)

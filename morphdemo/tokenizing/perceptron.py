@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from morphdemo.core.spelling import checksum
+from morphdemo.core.spelling import checksum, checksums
 
 Weights = dict[int, float]
 
@@ -24,7 +24,7 @@ def hash_of(feature: str) -> int:
 
 
 def hashed(features: Iterable[str]) -> tuple[int, ...]:
-    return tuple(map(hash_of, features))
+    return tuple([number >> 1 for number in checksums(features)])
 
 
 def _scores(weights: Weights, options: Sequence[Option]) -> list[float]:
