@@ -1,30 +1,23 @@
 """Fit the constants of fine-tuning a tagger, on the new languages' dev files together. Run it again to resume.
 
-It prints KEPT for tagging/adaptation.py, the usual temperatures for tagging/project_scheme.py, and the bonuses for
-tagging/lemmas.py, tagging/dictionary.py and tagging/markers.py. Each search starts from the present values.
+It prints the usual temperatures for tagging/project_scheme.py, and the bonuses for tagging/lemmas.py,
+tagging/dictionary.py and tagging/markers.py. Each search starts from the present values.
 """
 
-import copy
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean, geometric_mean
 from types import ModuleType
 
+import morphdemo
 from benchmarks.common import Run, start
 from benchmarks.tagging import SENTENCES, dictionary_of
 from morphdemo.core.sentences import Sentence
 from morphdemo.formats.sources import TAGGING
-from morphdemo.models.checkpoint import CONFIG, Model
-from morphdemo.models.config import About
-from morphdemo.models.library import Library
-from morphdemo.models.saving import Trained, save
-from morphdemo.models.tasks import TAGGER, TASKS
-from morphdemo.tagging import adaptation, dictionary, lemmas, markers
-from morphdemo.tagging.network import TaggerNetwork
+from morphdemo.models.checkpoint import CONFIG
+from morphdemo.tagging import dictionary, lemmas, markers
 from morphdemo.tagging.scoring import calibrate
 from morphdemo.tagging.tagger import Tagger
-from morphdemo.tagging.training import to_examples
-from morphdemo.training.finetune import FineTuning, hold_out
 
 _FACTORS = (1.35, 1 / 1.35)
 _WORTH_IT = 0.0005  # less gain than this is noise
@@ -32,18 +25,12 @@ _WORTH_IT = 0.0005  # less gain than this is noise
 
 @dataclass
 class _Language:
-    """A final model before its layers are scaled, with the network that it started from."""
+    """A fine-tuned tagger, with its language's sentences."""
 
     lang: str
     tagger: Tagger
-    start: TaggerNetwork
     train: list[Sentence]
     dev: list[Sentence]
-
-    def scaled(self, kept: Mapping[str, float]) -> Tagger:
-        network = copy.deepcopy(self.tagger.network)
-        adaptation.keep_changes(network, self.start, kept)
-        return replace(self.tagger, network=network)
 
     def accuracy(self, tagger: Tagger, of_lemmas: bool = False) -> float:
         words = [word for sentence in self.dev for word in sentence.words]
@@ -53,17 +40,10 @@ class _Language:
 
 def _fine_tuned(run: Run, lang: str) -> _Language:
     train = run.sources.sentences(lang, "train")
-    examples = to_examples(train[:SENTENCES])
-    model, source = FineTuning(lang, lang, Library.of()).start(TAGGER, train[:SENTENCES])
     folder = run.folder / lang
     if not (folder / CONFIG).exists():
-        kept = to_examples(hold_out(TASKS[TAGGER], train[:SENTENCES]).kept)
-        trial = adaptation.adapt(model.tagger, source, lang, kept, adaptation.TRIAL)
-        final = adaptation.adapt(model.tagger, source, lang, examples, replace(adaptation.FINAL, kept={}), trial=trial)
-        save(folder, Trained(TAGGER, final, About(languages={lang: lang}, training="")))
-    tagger = Model(lang, folder).tagger
-    first = model.tagger.network.with_vocabulary(tagger.network.vocabulary, {lang: source})
-    return _Language(lang, tagger, first, train, run.sources.sentences(lang, run.split))
+        morphdemo.finetune(lang, folder, train[:SENTENCES])
+    return _Language(lang, morphdemo.load_model(folder).tagger, train, run.sources.sentences(lang, run.split))
 
 
 def _climb(values: Mapping[str, float], score: Callable[[Mapping[str, float]], float]) -> dict[str, float]:
@@ -91,8 +71,7 @@ def main() -> None:
     run = start(__doc__, "tagger-constants", ["all"], split="dev")
     langs = [*run.sources.families(TAGGING, "target"), *run.sources.families(TAGGING, "fieldwork")]
     languages = [_fine_tuned(run, lang) for lang in langs]
-    kept = _climb(adaptation.KEPT, lambda kept: fmean(each.accuracy(each.scaled(kept)) for each in languages))
-    plain = [(each, each.scaled(kept)) for each in languages]
+    plain = [(each, each.tagger) for each in languages]
     helped = [(each, tagger.consulting(dictionary_of(each.train))) for each, tagger in plain]
     _climb_constants(lemmas, ["LEARNT"], lambda: fmean(each.accuracy(tagger, True) for each, tagger in plain))
     _climb_constants(dictionary, ["TAG_BONUS"], lambda: fmean(each.accuracy(tagger) for each, tagger in helped))

@@ -40,7 +40,6 @@ _PROBE_FORMS = 60
 _FORMS_TO_MATCH = 5  # of a cell
 _REHEARSED = 800  # forms
 _FEW_FORMS = 300
-_TRIAL_SHARE = 0.25  # of a final model's weights
 _USUAL_CALIBRATION = (0.34, -1.19)  # recipes/inflector_constants.py fits it
 
 
@@ -208,7 +207,7 @@ def adapt(
     progress: Progress = silent,
     trial: Inflector | None = None,
 ) -> Inflector:
-    """`trial` is a run on most of the entries: it lends its calibration, and its weights are averaged in."""
+    """`trial` is a run on most of the entries: it lends its calibration."""
     known = source == lang
     synonyms = _synonyms(base, lang, entries) if known else {}
     entries = [entry._replace(cell=synonyms.get(entry.cell, entry.cell)) for entry in entries]
@@ -241,6 +240,5 @@ def adapt(
         blend(network, other, 1 / count)
     blend(network, start, 0.3 if known else settings.anchor)
     if trial:
-        blend(network, trial.network.with_vocabulary(network.vocabulary), _TRIAL_SHARE)
         orthography.calibration = trial.orthographies[lang].calibration
     return Inflector(network, {lang: orthography}, {lang: _shapes(base, lang, entries)}, list(entries))

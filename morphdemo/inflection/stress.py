@@ -23,6 +23,7 @@ from morphdemo.learning.layers import starts_of
 from morphdemo.learning.linear import minimise
 
 _MOST_FORMS, _BEAM = 3_000, 4
+_GLIDES = (decompose("й"), decompose("ў"))  # vowels with a mark to Unicode, but never stressed
 _AS_KNOWN = 4.0  # nats for stressing the stem as a known form does
 
 
@@ -51,6 +52,8 @@ def _options(lemma: str, word: str, cell: str, mark: str) -> dict[str, list[str]
         word: [("none", one) for one in (len(vowels) > 1, *map(letters.__getitem__, vowels))]
     }
     for number, i in enumerate(vowels):
+        if letters[i] in _GLIDES:
+            continue
         part = "prefix" if i < first else "suffix" if i >= last else "stem"
         in_lemma = syllables - number + before if i >= first else None  # syllables from its end
         clues["".join([*letters[: i + 1], mark, *letters[i + 1 :]])] = list(enumerate([

@@ -3,8 +3,8 @@
 import copy
 import math
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from statistics import fmean
 
@@ -21,6 +21,7 @@ from morphdemo.tagging.marker_cues import Affixes
 from morphdemo.tagging.marker_learning import learn_markers
 from morphdemo.tagging.network import TaggerNetwork
 from morphdemo.tagging.project_scheme import project_scheme
+from morphdemo.tagging.recombination import Recombinations
 from morphdemo.tagging.source_choice import reliance_on
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import Example
@@ -32,23 +33,10 @@ _FEW_WORDS = 500
 _USUAL_WORDS = 3_500  # up to 100 long sentences take the same time; beyond, steps and batches both grow
 _MANY_WORDS = 6_000  # from here on the network needs no help
 _FEWEST_STEPS = 50
-_TRIAL_SHARE = 0.35  # of a final model's weights
+_TRIAL_SHARE = 0.2  # of a final model's weights
 _KNOWN_RATE = 0.25  # where the base has the language, most of what is needed is there and must not be lost
 _KNOWN_ANCHOR = 0.3
 _MOST_UNDONE = 0.9  # of what a handful of sentences changed
-# How much of each layer's change a final model keeps. A few sentences teach a language's spelling well, and its
-# syntax worse than the sources did. recipes/tagger_constants.py fits them.
-KEPT = {
-    "speller": 1.5,
-    "affixes": 1.59,
-    "word_in": 0.8,
-    "word_mix": 0.8,
-    "parts": 0.85,
-    "readers": 0.88,
-    "norms": 0.65,
-    "treebanks": 0.25,
-    "softmaxes": 0.25,
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +51,12 @@ class Settings:
     affix_dropout: float = 0.4
     word_dropout: float = 0.1
     nonce: float = 0.15  # the share of content words that get a made-up stem
+    recombined: float = 0.6  # and that get another of the project's lemmas
     anchor: float = 0.1  # how far the weights are drawn back to the base's
-    kept: Mapping[str, float] = field(default_factory=dict)
 
 
-TRIAL = Settings(steps=160)
-FINAL = Settings(steps=220, kept=KEPT)
+TRIAL = Settings(steps=120)
+FINAL = Settings(steps=200, anchor=0.05)
 QUICK = Settings(steps=80)
 
 
@@ -83,13 +71,6 @@ def prepare(
     needed = {part for tag in scheme.tags for part in parts_of(tag)}
     vocabulary = replace(vocabulary, parts=sorted(needed.intersection(old.parts).union(vocabulary.parts)))
     return base.network.with_vocabulary(vocabulary, {lang: source}), scheme
-
-
-def keep_changes(network: TaggerNetwork, start: TaggerNetwork, kept: Mapping[str, float]) -> None:
-    """Scale what training did to each of some layers."""
-    for layer, share in kept.items():
-        if hasattr(network, layer):
-            blend(network.get_submodule(layer), start.get_submodule(layer), 1 - share)
 
 
 def _growth(words: int) -> float:
@@ -110,6 +91,7 @@ def _train(
     network.affix_dropout = settings.affix_dropout
     network.word_dropout = settings.word_dropout
     nonce = NonceWords(examples)
+    recombinations = Recombinations(examples if settings.recombined else ())
     lengths = [len(example.forms) for example in examples]
     weights = [max(length, _WINDOW) for length in lengths]
     mean_window = fmean([min(length, _WINDOW) for length in lengths], weights)
@@ -119,7 +101,8 @@ def _train(
     def draw(rng: random.Random) -> Batch:
         # Even lengths waste no time on padding.
         drawn = [example.window(_WINDOW, rng) for example in rng.choices(examples, cum_weights=cumulative, k=windows)]
-        disguised = [nonce.disguise(example, settings.nonce, rng) for example in drawn]
+        varied = [recombinations.vary(example, settings.recombined, rng) for example in drawn]
+        disguised = [nonce.disguise(example, settings.nonce, rng) for example in varied]
         return make_batch(network, [Portion(disguised, treebank=0)], [candidates])
 
     train(network, draw, lambda batch: batch_loss(network, batch, [candidates]), schedule, stage, progress)
@@ -184,14 +167,14 @@ def adapt(
         seed=seed + bool(trial),
         embedding_rate=settings.embedding_rate * caution,
     )
+    if known or words >= _MANY_WORDS:
+        settings = replace(settings, recombined=0)
     _train(network, candidates, examples, settings, schedule, stage, progress)
     if trial:
         blend(network, trial.network.with_vocabulary(network.vocabulary), _TRIAL_SHARE * (1 - reliance))
         scheme.temperature = trial.schemes[lang].temperature
         scheme.lemma_temperature = trial.schemes[lang].lemma_temperature
     blend(network, start, _KNOWN_ANCHOR if known else settings.anchor * caution**0.5 / max(growth, 1) ** 2)
-    if trial and not known and words < _MANY_WORDS:
-        keep_changes(network, start, settings.kept)
     blend(network, start, _MOST_UNDONE * reliance)
     memory = base.memory if known else base.memory.lent_by(source) if reliance else WordMemory()
     tagger = Tagger(network, {lang: scheme}, memory=memory.taught(lang, examples, words=True))

@@ -9,6 +9,8 @@ from morphdemo.core.spelling import fold, is_vowel, shared_stretches
 from morphdemo.tagging.encoding import LONGEST_WORD
 from morphdemo.tagging.training import Example
 
+CONTENT_WORDS = ("NOUN", "VERB", "ADJ", "PROPN", "ADV")
+SHORTEST_STEM = 3  # that is worth replacing
 _CHANGES = (2, 8)  # the fewest and the most in one imagined language
 _REGULARITY = 0.8  # a change that misses some words keeps the old letter in the language, as real ones do
 
@@ -60,10 +62,10 @@ class NonceWords:
         self.stems: dict[tuple[str, str | None], tuple[int, int]] = {}
         self.donors: dict[bool, list[str]] = defaultdict(list)
         for form, tag, lemma in words:
-            if tag and tag.upos in ("NOUN", "VERB", "ADJ", "PROPN", "ADV") and form.isalpha():
+            if tag and tag.upos in CONTENT_WORDS and form.isalpha():
                 stretches = shared_stretches(fold(form), fold(lemma)) if lemma else [(0, 0, len(form) - 2)]
                 start, _, length = max(stretches, key=lambda stretch: stretch[2], default=(0, 0, 0))
-                if length >= 3:
+                if length >= SHORTEST_STEM:
                     self.stems[form, lemma] = start, length
                     self.donors[tag.upos == "PROPN"].append(fold(form)[start : start + length])
 

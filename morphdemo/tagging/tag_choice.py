@@ -51,7 +51,9 @@ class Head:
         """[words, tags], before calibration."""
         scores = torch.addmm(self.prior, block.states, self.vectors.T).float()
         if block.listed:
-            scores += torch.stack([block.listed[upos] for upos in self.parts_of_speech], 1).index_select(1, self.tag_pos)
+            scores += torch.stack([block.listed[upos] for upos in self.parts_of_speech], 1).index_select(
+                1, self.tag_pos
+            )
         if self.markers and self._table and block.letters:
             self.markers.favour(block.letters, self._table, scores)
         for word, tag in enumerate(block.given):
