@@ -17,6 +17,7 @@ from morphdemo.core.spelling import word_key
 from morphdemo.core.tags import BLANK, Tag, format_feats
 from morphdemo.tagging.analysis import Analysis
 from morphdemo.tagging.lemmas import WordMemory
+from morphdemo.tagging.sentences import analyse
 
 _SURE = 0.6
 _CERTAIN = 0.9  # a relative's tag that glosses may add to, but not replace
@@ -121,7 +122,7 @@ def _labels(desk: Desk, drafts: Sequence[Draft], uses: dict[str, list[Use]]) -> 
     if engine:
         tagger = engine.model.tagger
         tagger = tagger if engine.adapted or engine.lang == desk.settings.lang else tagger.as_relative
-        analyses = tagger.analyse([draft.forms for draft in drafts], engine.lang)
+        analyses = analyse(tagger, drafts, engine.lang)
     return [
         [
             _label(form, analyses[number][place] if analyses else None, uses[word_key(form)], memory)

@@ -16,6 +16,21 @@ def choose(page, dropdown, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def tab_to(page, control, key="Tab"):
+    """Reach a control as someone with no mouse does."""
+    expect(control).to_be_visible()
+    for _ in range(80):
+        if control.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press(key)
+    raise AssertionError(f"The Tab key never reaches {control}")
+
+
+def activate(page, control):
+    tab_to(page, control)
+    page.keyboard.press("Enter")
+
+
 def section(page, name):
     """One of the project's views in Annotate."""
     page.get_by_role("navigation", name="The project").get_by_role("button", name=name, exact=True).click()

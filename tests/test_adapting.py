@@ -1,5 +1,6 @@
 """A few examples must not spoil a base, and a dictionary must help."""
 
+import random
 from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
@@ -18,7 +19,8 @@ from morphdemo.models.checkpoint import PUBLIC_FILES
 from morphdemo.models.library import Library
 from morphdemo.tagging.dictionary import Dictionary, count_changes
 from morphdemo.tagging.marker_cues import find_affixes, word_cues
-from morphdemo.tagging.training import Example
+from morphdemo.tagging.recombination import Recombinations
+from morphdemo.tagging.training import Example, to_examples
 from morphdemo.training.finetune import FineTuning
 
 GALICIAN = "O libro é novo. A casa é grande e ten tres portas. Os homes falaron do traballo durante a noite."
@@ -126,7 +128,6 @@ def gendered_nouns():
     return gender, sentences
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the commoner gender outweighs a known lemma's own")
 def test_every_new_form_of_a_known_lemma_has_its_gender(tmp_path):
     gender, sentences = gendered_nouns()
     tagger = morphdemo.finetune("qaa", tmp_path, sentences).tagger
@@ -147,6 +148,22 @@ def test_a_known_lemma_gives_its_gender_to_a_new_form_and_is_never_published(tmp
     assert sureness(tagger) > max(sureness(replace(tagger, learnt_lemmas=())), 0.6)
     public = b"".join((folder / name).read_bytes() for name in PUBLIC_FILES if (folder / name).exists())
     assert not any(stem.encode() in public for stem in NOUNS)
+
+
+def test_a_lemma_is_put_into_the_affixes_of_another_of_its_gender():
+    gender, sentences = gendered_nouns()
+    examples = to_examples(sentences)
+    recombinations = Recombinations(examples)
+    rng = random.Random(0)
+    plurals = [recombinations.vary(example, 1, rng) for example in examples[len(NOUNS) :] * 20]
+    for (form, _), (tag, _), (lemma, _) in ((e.forms, e.tags, e.lemmas) for e in plurals):
+        assert (form, tag.feats) == (f"ki{lemma}u", f"Gender={gender[lemma]}|Number=Plur")
+    assert {example.lemmas[0] for example in plurals} == set(NOUNS)
+
+
+def test_fine_tuning_a_fine_tuned_tagger_keeps_the_lemmas_of_both(toy_model):
+    more = FineTuning("toyish", "Toyish", Library([toy_model])).quick("tagger", [noun("zuvik", "zuvik", "Number=Sing")])
+    assert set(more.part.learnt_lemmas) == {("zuvik", "NOUN"), *toy_model.tagger.learnt_lemmas}
 
 
 def test_a_projects_affixes_are_cues_and_allomorphs_share_one():

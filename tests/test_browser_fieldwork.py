@@ -3,6 +3,7 @@
 import openpyxl
 import pages
 from fieldwork_samples import ANALYSES, GLOSSED, TOOLBOX, analyses, source
+from pages import activate, tab_to
 from playwright.sync_api import expect
 from test_dictionary_files import MDF
 
@@ -92,21 +93,6 @@ def test_hits_are_copied_as_tables_and_as_latex(shared_app, visit):
     pages.press(page, "Copy")
     expect(dialog.get_by_role("status")).to_contain_text("Copied")
     assert r"\glb bird sing-\textsc{pst}=\textsc{q} //" in page.evaluate("navigator.clipboard.readText()")
-
-
-def tab_to(page, control, key="Tab"):
-    """Reach a control as someone with no mouse does."""
-    expect(control).to_be_visible()
-    for _ in range(80):
-        if control.evaluate("element => element === document.activeElement"):
-            return
-        page.keyboard.press(key)
-    raise AssertionError(f"The Tab key never reaches {control}")
-
-
-def activate(page, control):
-    tab_to(page, control)
-    page.keyboard.press("Enter")
 
 
 def attach_by_keyboard(page, button, file):

@@ -1,8 +1,10 @@
 """Common but irregular words. One that the bundled models get wrong stays here, as a strict expected failure."""
 
 import pytest
+from projects import add_text, view
 
 import morphdemo
+from annotate.project import Workspace
 
 STILL_WRONG = pytest.mark.xfail(strict=True, raises=AssertionError, reason="the bundled models get it wrong")
 
@@ -47,6 +49,10 @@ def test_a_common_word_with_another_stem(lang, text, lemma, upos):
 
 
 @pytest.mark.parametrize(("text", "lemma"), [("Ayúdame con la maleta.", "ayudar"), ("Cuéntale la historia.", "contar")])
-def test_a_word_that_a_pronoun_is_attached_to_is_a_verb(text, lemma):
+def test_a_word_that_a_pronoun_is_attached_to_is_a_verb(tmp_path, text, lemma):
     word = morphdemo.tag(text, "es")[0].sentence.words[0]
     assert (word.lemma, word.upos) == (lemma, "VERB")
+    project = Workspace(tmp_path).create("Spanish")
+    add_text(project, text)
+    suggested = view(project, 1).words[0].suggestion.values
+    assert (suggested.lemma, suggested.tag) == (word.lemma, word.tag)

@@ -214,7 +214,8 @@ def adapt(
     start, orthography = _prepare(base, source, lang, entries)
     orthography.synonyms = orthography.synonyms | synonyms
     if orthography.scarce:
-        orthography.shown = sorted({*(orthography.shown or ()), *(entry.cell for entry in decomposed(entries))})
+        earlier = (orthography.shown or base.shapes[lang].cells) if known else ()
+        orthography.shown = sorted({*earlier, *(entry.cell for entry in decomposed(entries))})
     lexicon = Lexicon(lang, unstressed(decomposed(entries), orthography.stress.mark if orthography.stress else ""))
     steps = round(settings.steps * min(max(len(lexicon.entries) / 100, 0.1) ** 0.45, 6))
     schedule = Schedule(

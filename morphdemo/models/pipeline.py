@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, pairwise, tee
+from itertools import chain, count, tee
 
 from morphdemo.core.languages import UNKNOWN
 from morphdemo.core.sentences import Row, Sentence, Tier
@@ -15,14 +15,12 @@ from morphdemo.formats.text import Layout, paragraphs
 from morphdemo.models.library import Library
 from morphdemo.models.tasks import TAGGER
 from morphdemo.tagging.analysis import Tagged
-from morphdemo.tagging.tagger import BATCH_WORDS, Given, Tagger, batches
-from morphdemo.tokenizing.clitics import Clitics
+from morphdemo.tagging.sentences import analyse, label
+from morphdemo.tagging.tagger import BATCH_WORDS, Tagger, batches
 from morphdemo.tokenizing.tokenizer import Tokenizer
 
 _PLAIN = Tokenizer()
 _LETTERS_A_WORD = 8  # at most, in sizing a batch: some scripts have no spaces to count
-_VERB = Tag("VERB")
-_NOMINAL = ("NOUN", "PROPN", "ADJ")
 _LABELS = frozenset({Tier.LEMMA, Tier.TAG})
 
 
@@ -123,27 +121,18 @@ class Pipeline:
         return group
 
     def _label_language(self, lang: str, items: Sequence[Tagged]) -> None:
+        sentences = [item.sentence for item in items]
+        words = [word for sentence in sentences for word in sentence.words]
+        given = None
         if self.only_blank:
-            words = [word for item in items for word in item.sentence.words]
             _clear_guesses(words)
-            self._label_words(lang, items, [word.tag for word in words])
-            return
-        self._label_words(lang, items, None)
-        clitics = self._tokenizer(lang).clitics
-        for item in items if clitics.solid else ():
-            if hosts := _hosts_taken_for_nouns(item.sentence, clitics):
-                self._label_words(lang, [item], [_VERB if word.id in hosts else None for word in item.sentence.words])
-
-    def _label_words(self, lang: str, items: Sequence[Tagged], given: Given) -> None:
-        sentences = [item.sentence.words for item in items]
-        forms = [[word.form for word in sentence] for sentence in sentences]
-        words = list(chain.from_iterable(sentences))
+            given = [word.tag for word in words]
         if self.confidences:
-            for item, analyses in zip(items, self._tagger(lang).analyse(forms, lang, given), strict=True):
+            for item, analyses in zip(items, analyse(self._tagger(lang), sentences, lang, given), strict=True):
                 item.analyses = analyses
             labels = [(analysis.tag, analysis.lemma) for item in items for analysis in item.analyses]
         else:
-            labels = self._tagger(lang).label(forms, lang, given)
+            labels = label(self._tagger(lang), sentences, lang, given)
         if self.only_blank:
             self._fill_blanks(items, iter(labels))
             return
@@ -168,15 +157,6 @@ class Pipeline:
                     word.set_guessed(word.guessed.union(guessed))
                 word.upos, word.feats = kept
                 word.lemma = lemma if word.lemma == BLANK else word.lemma
-
-
-def _hosts_taken_for_nouns(sentence: Sentence, clitics: Clitics) -> list[str]:
-    """Ids of words that must be verbs: `Ayuda` alone may be a noun, but not in `Ayúdame`."""
-    return [
-        host.id
-        for token, host in pairwise(sentence.rows)
-        if "-" in token.id and host.upos in _NOMINAL and clitics.find_solid(token.form.lower())
-    ]
 
 
 def _clear_guesses(words: Iterable[Row]) -> None:

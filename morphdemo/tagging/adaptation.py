@@ -3,6 +3,7 @@
 import copy
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -178,11 +179,11 @@ def adapt(
     blend(network, start, _MOST_UNDONE * reliance)
     memory = base.memory if known else base.memory.lent_by(source) if reliance else WordMemory()
     tagger = Tagger(network, {lang: scheme}, memory=memory.taught(lang, examples, words=True))
-    tagger.changes = count_changes(examples)
+    tagger.changes = count_changes(examples) | Counter(base.changes if known else {})
     if known:
         tagger.affix_model = base.affix_model
         tagger.markers = base.markers
-        tagger.learnt_lemmas = base.learnt_lemmas
+        tagger.learnt_lemmas = sorted(_lemmas(examples).union(base.learnt_lemmas)) if base.markers else ()
     elif words < _MANY_WORDS:
         tagger.markers = learn_markers(examples, affixes or {}, trust=(1 - reliance) ** 2)
         tagger.learnt_lemmas = sorted(_lemmas(examples))

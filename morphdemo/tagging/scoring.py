@@ -14,6 +14,7 @@ from morphdemo.core.spelling import compose
 from morphdemo.core.tags import BLANK
 from morphdemo.learning.calibration import auroc, best_temperature, calibration_error, interval
 from morphdemo.tagging.analysis import Analysis
+from morphdemo.tagging.sentences import analyse
 from morphdemo.tagging.tagger import Tagger
 
 
@@ -78,7 +79,7 @@ def _mean(values: Sequence[float]) -> float:
 
 
 def evaluate(tagger: Tagger, sentences: Sequence[Sentence], lang: str) -> TagScores:
-    return score(sentences, tagger.analyse([sentence.forms for sentence in sentences], lang))
+    return score(sentences, analyse(tagger, sentences, lang))
 
 
 def calibrate(tagger: Tagger, sentences: Sequence[Sentence], lang: str) -> None:

@@ -14,6 +14,7 @@ from morphdemo.learning.task import Effort, Figure, Lesson, Scored, Table, Tally
 from morphdemo.tagging import adaptation, scoring, source_choice, storage
 from morphdemo.tagging.marker_cues import find_affixes
 from morphdemo.tagging.scoring import TagScores
+from morphdemo.tagging.sentences import analyse
 from morphdemo.tagging.tagger import Tagger
 from morphdemo.tagging.training import to_examples
 from morphdemo.tokenizing import learning as tokenizing
@@ -90,7 +91,7 @@ class Tagging(Task[Sentence, Tagger, TagScores]):
         scoring.calibrate(part, unseen, lang)
 
     def score(self, part: Tagger, lang: str, gold: Sequence[Sentence]) -> Scored[TagScores]:
-        analysed = part.analyse([sentence.forms for sentence in gold], lang)
+        analysed = analyse(part, gold, lang)
         tallies = {}
         for sentence, analyses in zip(gold, analysed, strict=True):
             pairs = zip(sentence.words, analyses, strict=True)
