@@ -169,7 +169,7 @@ def set_meaning(desk: Desk, label: str, typed: str | None) -> None:
         meaning = checked_values(Values(tag=change(NO_MEANING))).tag
     with desk.project.writing() as db:
         db.begin_edit(desk.author, f"Meaning of the gloss {label}")
-        db.put(GLOSS_LABEL, label, EVERYONE, None if meaning == usual_meaning(label) != NO_MEANING else meaning)
+        db.put(GLOSS_LABEL, label, EVERYONE, meaning)
 
 
 def _in_cells(rows: list[Row], aspect: str, defined: Sequence[str]) -> Iterator[Entry]:
