@@ -40,7 +40,7 @@ _PROBE_FORMS = 60
 _FORMS_TO_MATCH = 5  # of a cell
 _REHEARSED = 800  # forms
 _FEW_FORMS = 300
-_USUAL_CALIBRATION = (0.34, -1.19)  # recipes/inflector_constants.py fits it
+_USUAL_CALIBRATION = (0.34, -1.2)  # recipes/inflector_constants.py fits it
 
 
 class Restraint(Enum):
