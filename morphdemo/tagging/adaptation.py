@@ -58,7 +58,7 @@ class Settings:
 
 TRIAL = Settings(steps=120)
 FINAL = Settings(steps=200, anchor=0.05)
-QUICK = Settings(steps=80)
+QUICK = Settings(steps=130, rate=1.2e-3, anchor=0.05)
 
 
 def prepare(
