@@ -3,6 +3,9 @@
 import argparse
 import json
 import re
+import subprocess
+import sys
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -83,3 +86,22 @@ def peak_megabytes(pid: int) -> float:
     """A process's largest resident size so far, on Linux."""
     found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(found[1]) / 1024 if found else 0.0
+
+
+def seconds(act: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    act()
+    return time.perf_counter() - began
+
+
+def timed_command(*arguments: object) -> str:
+    """A `morphdemo` command's time and peak memory. It is watched, since a child's rusage counts its parent's pages."""
+    began = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "morphdemo", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    peak = 0.0
+    while process.poll() is None:
+        peak = max(peak, peak_megabytes(process.pid))
+        time.sleep(0.02)
+    if process.returncode:
+        raise SystemExit(f"{arguments} failed")
+    return f"{time.perf_counter() - began:.1f} s, {peak:,.0f} MB"

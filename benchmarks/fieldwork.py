@@ -1,10 +1,7 @@
 """Time and memory of importing a corpus in each format, and a dictionary, and of giving the corpus back."""
 
 import argparse
-import os
 import string
-import subprocess
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,7 +13,7 @@ from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
 from benchmarks.browser import open_app, open_tab, wait_for_grid
-from benchmarks.common import peak_megabytes, show
+from benchmarks.common import peak_megabytes, show, timed_command
 from morphdemo.core.sentences import Row, Sentence
 from morphdemo.core.texts import Text
 from morphdemo.formats import corpora
@@ -82,16 +79,6 @@ def _write_inputs(folder: Path, options: argparse.Namespace) -> None:
         (folder / name).write_bytes(data)
 
 
-def _by_command(*arguments: object) -> str:
-    command = [sys.executable, "-m", "morphdemo", "project", *map(str, arguments)]
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)} failed.")
-    return f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss // 1024:,} MB"
-
-
 def _in_page(path: Path, data_folder: Path) -> str:
     """From choosing the file to the grid's first sentence, in a new server."""
     with open_app(data_folder) as app:
@@ -110,8 +97,12 @@ def _in_page(path: Path, data_folder: Path) -> str:
 def _measure(path: Path) -> list[str]:
     with TemporaryDirectory() as for_commands, TemporaryDirectory() as for_page:
         projects = ("--data-dir", for_commands)
-        imported = _by_command("add", "Qaan", path, *projects)
-        back = _by_command("export", "Qaan", "--to", path.name, *projects) if path.name in corpora.FORMATS else ""
+        imported = timed_command("project", "add", "Qaan", path, *projects)
+        back = (
+            timed_command("project", "export", "Qaan", "--to", path.name, *projects)
+            if path.name in corpora.FORMATS
+            else ""
+        )
         return [path.name, f"{path.stat().st_size / 10**6:.1f}", imported, _in_page(path, Path(for_page)), back]
 
 

@@ -1,11 +1,7 @@
 """Speed and memory, beside UDPipe 1 trained on the same data. It needs an idle machine and `ufal.udpipe`."""
 
 import gc
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +9,7 @@ import torch
 from ufal import udpipe
 
 import morphdemo
-from benchmarks.common import Run, peak_megabytes, show, start
+from benchmarks.common import Run, seconds, show, start, timed_command
 from benchmarks.page_speed import page_rows
 from morphdemo.core.sentences import Sentence
 from morphdemo.formats import conllu
@@ -24,12 +20,6 @@ _LANGUAGES = ("es", "fi", "pl")
 _PEER_PASSES = 4  # more would add features to its model, and so not make it faster
 _LINE_MB = 50
 _SENTENCE = "Mi hermana sueña con el mar todas las noches."
-
-
-def _seconds(act: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    act()
-    return time.perf_counter() - began
 
 
 def _peer(run: Run, lang: str) -> udpipe.Model:
@@ -78,7 +68,7 @@ def _race(run: Run, lang: str, folder: Path) -> list[object]:
     morphdemo.tag("a", lang)
     ours = partial(_tag_file, source, out, lang)
     jobs = (theirs, ours, partial(ours, confidences=True), partial(ours, confidences=True, jsonl=True))
-    rounds = [[_seconds(job) for job in jobs] for _ in range(3)]
+    rounds = [[seconds(job) for job in jobs] for _ in range(3)]
     peer, plain, with_confidences, as_json = map(min, zip(*rounds, strict=True))
     ratios = (peer / plain, rounds[0][0] / rounds[0][1], with_confidences / plain, as_json / plain)
     return [lang, f"{words:,}", f"{words / peer:,.0f}", f"{words / plain:,.0f}", *(f"{ratio:.2f}" for ratio in ratios)]
@@ -87,19 +77,7 @@ def _race(run: Run, lang: str, folder: Path) -> list[object]:
 def _one_line(run: Run, folder: Path) -> list[list[object]]:
     text = " ".join(sentence.text for sentence in _unlabelled(run, "es")) + " "
     (folder / "line.txt").write_text(text * -(-_LINE_MB * 10**6 // len(text)), encoding="utf-8")
-    return [[f"tag {_LINE_MB} MB on one line", _command("tag", folder / "line.txt", "--lang", "es")]]
-
-
-def _command(*arguments: object) -> str:
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "morphdemo", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    peak = 0.0
-    while process.poll() is None:
-        peak = max(peak, peak_megabytes(process.pid))
-        time.sleep(0.02)
-    if process.returncode:
-        raise SystemExit(f"{arguments} failed")
-    return f"{time.perf_counter() - began:.1f} s, {peak:,.0f} MB"
+    return [[f"tag {_LINE_MB} MB on one line", timed_command("tag", folder / "line.txt", "--lang", "es")]]
 
 
 def _features(run: Run, folder: Path) -> list[list[object]]:
@@ -126,36 +104,40 @@ def _features(run: Run, folder: Path) -> list[list[object]]:
         [
             "Python",
             "tag one sentence",
-            f"{1000 * _seconds(lambda: morphdemo.tag('Hoy cenamos en casa de tus padres.', 'es')):.0f} ms",
+            f"{1000 * seconds(lambda: morphdemo.tag('Hoy cenamos en casa de tus padres.', 'es')):.0f} ms",
         ],
-        ["Python", "a 70-cell paradigm", f"{1000 * _seconds(lambda: morphdemo.inflect('pensar', 'es')):.0f} ms"],
-        ["Python", "fill 10,000 forms", f"{_seconds(lambda: morphdemo.fill(forms, 'es')):.1f} s"],
+        ["Python", "a 70-cell paradigm", f"{1000 * seconds(lambda: morphdemo.inflect('pensar', 'es')):.0f} ms"],
+        ["Python", "fill 10,000 forms", f"{seconds(lambda: morphdemo.fill(forms, 'es')):.1f} s"],
         [
             "Python",
             f"tag {large} of CoNLL-U",
-            f"{_seconds(partial(_tag_file, folder / 'large.conllu', folder / 'out', 'es')):.1f} s",
+            f"{seconds(partial(_tag_file, folder / 'large.conllu', folder / 'out', 'es')):.1f} s",
         ],
-        ["command", "tag one sentence", _command("tag", folder / "one.txt", "--lang", "es")],
-        ["command", "a 70-cell paradigm", _command("inflect", "pensar", "--lang", "es")],
-        ["command", "fine-tune on 100 sentences", _command(*tune, "--sentences", folder / "gl.conllu")],
+        ["command", "tag one sentence", timed_command("tag", folder / "one.txt", "--lang", "es")],
+        ["command", "a 70-cell paradigm", timed_command("inflect", "pensar", "--lang", "es")],
+        ["command", "fine-tune on 100 sentences", timed_command(*tune, "--sentences", folder / "gl.conllu")],
         [
             "command",
             "fine-tune on 100 forms",
-            _command(*tune, "--forms", run.sources.file(INFLECTION, "gl", "train-100")),
+            timed_command(*tune, "--forms", run.sources.file(INFLECTION, "gl", "train-100")),
         ],
-        ["command", f"tag {2 * words:,} words of CoNLL-U", _command("tag", folder / "small.conllu", "--lang", "es")],
+        [
+            "command",
+            f"tag {2 * words:,} words of CoNLL-U",
+            timed_command("tag", folder / "small.conllu", "--lang", "es"),
+        ],
         [
             "command",
             "the same, with confidences as JSON",
-            _command("tag", folder / "small.conllu", "--lang", "es", "--format", "jsonl"),
+            timed_command("tag", folder / "small.conllu", "--lang", "es", "--format", "jsonl"),
         ],
         [
             "command",
             "the same, with the fine-tuned model",
-            _command("tag", folder / "small.conllu", "--model", folder / "gl"),
+            timed_command("tag", folder / "small.conllu", "--model", folder / "gl"),
         ],
-        ["command", f"tag {large} of CoNLL-U", _command("tag", folder / "large.conllu", "--lang", "es")],
-        ["command", f"tag {large} of raw text", _command("tag", folder / "large.txt", "--lang", "es")],
+        ["command", f"tag {large} of CoNLL-U", timed_command("tag", folder / "large.conllu", "--lang", "es")],
+        ["command", f"tag {large} of raw text", timed_command("tag", folder / "large.txt", "--lang", "es")],
     ]
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import webencodings
 
+from morphdemo.core.collector import paused_collector
 from morphdemo.core.sentences import RECORDS, Sentence
 from morphdemo.core.texts import Text
 from morphdemo.errors import UserError
@@ -259,6 +260,7 @@ def write(texts: Sequence[Text], name: str) -> bytes:
     return getattr(import_module(f"morphdemo.formats.{format_.module}"), format_.writer)(texts)
 
 
+@paused_collector()
 def convert(
     paths: str | Path | Iterable[str | Path],
     to: str,
@@ -287,6 +289,7 @@ def _as_treebank(texts: Sequence[Text]) -> Iterator[Sentence]:
             yield sentence
 
 
+@paused_collector()
 def write_back(source: Source, sentences: Sequence[Sentence], options: ReadOptions = _AS_GUESSED) -> bytes:
     """The user's own file, with whatever has changed in the sentences that were read from it.
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from morphdemo.core.collector import paused_collector
 from morphdemo.formats import corpora, files
 from morphdemo.formats.corpora import ReadOptions, Source
 from morphdemo.glossing.glosser import Glosser
@@ -29,6 +30,7 @@ def _as_backslash_text(source: Source, options: ReadOptions) -> Source:
     return Source(source.name, "\n".join(f"\\t {line.strip()}\n" for line in lines if line.strip()).encode())
 
 
+@paused_collector()
 def gloss_source(glosser: Glosser, source: Source, options: ReadOptions) -> GlossedFile:
     if not corpora.recognise(source) and (records := _as_backslash_text(source, options)).data:
         source = records

@@ -16,7 +16,9 @@ Integers = NDArray[np.int64]
 def fast_dtype() -> torch.dtype:
     """bfloat16 where the processor has it; elsewhere it is emulated, and slower than float32."""
     found = torch.cpu.get_capabilities()
-    return torch.bfloat16 if found.get("avx512_bf16") or found.get("amx_bf16") else torch.float32
+    has_it = found.get("avx512_bf16") or found.get("amx_bf16")
+    # ATEN_CPU_CAPABILITY can hold PyTorch to older instructions.
+    return torch.bfloat16 if has_it and torch.backends.cpu.get_cpu_capability() == "AVX512" else torch.float32
 
 
 def device_of(module: nn.Module) -> torch.device:
