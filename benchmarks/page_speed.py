@@ -10,11 +10,10 @@ from playwright.sync_api import Page
 
 from annotate import texts
 from annotate.project import Project, Workspace
-from annotate.tiers import Tier
 from benchmarks.browser import PATIENCE_MS, choose, open_app, open_tab, wait_for_grid
 from benchmarks.common import Run, peak_megabytes
 from morphdemo.core.texts import Text
-from morphdemo.formats import conllu, corpora
+from morphdemo.formats import conllu
 
 # From the next click or key to the first frame after the watched part of the page has changed.
 _STOPWATCH = """selector => { window.elapsed = new Promise((resolve, reject) => {
@@ -33,7 +32,6 @@ _COPIES = 330  # of the dev file, in the large upload
 _REVIEWED = 100
 _USUAL_SENTENCES = 500
 _MANY_SENTENCES = 10_000
-_GLOSSED_SENTENCES = (900, 9_000)
 _VERBS = ("puhua", "sanoa", "ostaa", "istua", "laulaa", "kysyä", "maksaa")
 
 
@@ -100,29 +98,15 @@ def _project(run: Run, folder: Path, size: int) -> Project:
     return project
 
 
-def _glossing_project(run: Run, folder: Path, size: int) -> Project:
-    """All but its first sentences are glossed already, so that the glosser has the most to draw on."""
-    sentences = corpora.read_sentences(run.sources.folder / "glossing" / "usp" / "train.txt.xz")[:size]
-    for word in (word for sentence in sentences[:_REVIEWED] for word in sentence.words):
-        word.set_morphemes([])
-    project = Workspace(folder).create("usp", sentences=sentences)
-    project.configure(tiers=(Tier.MORPHEMES,), learnt={"glosser": len(sentences)})
-    return project
-
-
 def page_rows(run: Run, folder: Path) -> list[list[object]]:
     small = _project(run, folder, _USUAL_SENTENCES)
     large = _project(run, folder, _MANY_SENTENCES)
-    glossed = {size: _glossing_project(run, folder, size) for size in _GLOSSED_SENTENCES}
     with open_app(folder) as app:
         page = app.page
         rows: list[list[object]] = [["launch to a usable page", f"{app.launch_seconds:.1f} s"]]
         rows += [*_tag(page, run, folder), _paradigm(page)]
         rows += _grid(page, small, f", in {_USUAL_SENTENCES:,} sentences")
         rows += _grid(page, large, f", in {_MANY_SENTENCES:,} sentences")
-        for size, project in glossed.items():
-            rows += _grid(page, project, f", glossing {size:,} sentences")
-        page.locator("#project").select_option(large.id)
         open_tab(page, "Fine-tune")
         page.locator("#train").click()
         page.locator("#loss-chart .main-svg").first.wait_for()
