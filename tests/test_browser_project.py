@@ -121,6 +121,15 @@ def test_a_text_is_read_and_its_recording_played(page):
     expect(word(page, 0)).to_be_focused()
 
 
+def test_a_search_begun_while_another_runs_is_answered(page):
+    pages.start_project(page, "Toyish", "Can mira can.")
+    section(page, "Search")
+    page.get_by_label("Search for").evaluate(
+        """input => { for (const text of ["can", "mira"]) { input.value = text; input.form.requestSubmit(); } }"""
+    )
+    expect(page.locator("#search .summary")).to_contain_text("1 hit")
+
+
 def test_search_and_a_change_to_all_hits(page):
     pages.start_project(page, "Toyish", "Can mira can.")
     enter(page, "f", "noun masc sg")

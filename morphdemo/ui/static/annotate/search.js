@@ -80,10 +80,14 @@ export function view(context, wanted = lastQueries.get(context.project)) {
     total > lines.length ? `. The first ${lines.length} are shown.` : ".",
   ];
 
+  /** @returns {Promise<void>} */
   async function find() {
-    lastQueries.set(project, query());
+    const asked = query();
+    lastQueries.set(project, asked);
     /** @type {Concordance} */
-    const found = await post("search", { project, ...query() });
+    const found = await post("search", { project, ...asked });
+    // The form ignores Enter while it waits, so a newer query is taken up here.
+    if (JSON.stringify(asked) !== JSON.stringify(query())) return find();
     const sentences = distinct(found.lines.map((line) => line.sentence));
     const quote = button("Quote as examples…", () => showExamples(hits, project, sentences));
     fill(summary, found.total ? [h("span", {}, count(found.total, "hit"), remarks(found)), quote] : found.hint);
