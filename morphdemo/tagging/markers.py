@@ -181,14 +181,13 @@ class Markers:
             for upos, columns in zip(parts_of_speech, chosen, strict=True)
         ]
 
-    def table(self, tags: Sequence[Tag]) -> TagTable:
+    def table(self, tags: Sequence[Tag], parts_of_speech: Sequence[str], tag_pos: Tensor) -> TagTable:
+        """`tag_pos` has each tag's place in `parts_of_speech`."""
         of_feature = self.columns.of_feature
         has = self.columns.of_tags(tags)
         unmet = _UNMET_VALUE * (len(self.columns.features) - has.sum(1))
         features = has.index_fill(1, torch.tensor(list(self._parts_of_speech.values())), 0)
-        parts_of_speech = list(dict.fromkeys(tag.upos for tag in tags))
         priors = torch.stack([self._prior(upos) for upos in parts_of_speech])
-        tag_pos = torch.tensor([parts_of_speech.index(tag.upos) for tag in tags])
         places = F.one_hot(tag_pos).T.bool()  # [parts of speech, tags]
         terms = torch.cat([has, *((has @ of_feature) * its[:, None] for its in places)], 1).bool()
         return TagTable(

@@ -41,7 +41,7 @@ class Head:
         self.prior = self.candidates.tag_prior.to(self.vectors.dtype)
         self.parts_of_speech = list(dict.fromkeys(tag.upos for tag in scheme.tags))
         self.tag_pos = torch.tensor([self.parts_of_speech.index(tag.upos) for tag in scheme.tags])
-        self._table = markers.table(self.candidates.tags) if markers else None
+        self._table = markers.table(self.candidates.tags, self.parts_of_speech, self.tag_pos) if markers else None
 
     @cached_property
     def marginals(self) -> Marginals:
@@ -51,9 +51,8 @@ class Head:
         """[words, tags], before calibration."""
         scores = torch.addmm(self.prior, block.states, self.vectors.T).float()
         if block.listed:
-            scores += torch.stack([block.listed[upos] for upos in self.parts_of_speech], 1).index_select(
-                1, self.tag_pos
-            )
+            bonuses = torch.stack([block.listed[upos] for upos in self.parts_of_speech], 1)
+            scores += bonuses.index_select(1, self.tag_pos)
         if self.markers and self._table and block.letters:
             self.markers.favour(block.letters, self._table, scores)
         for word, tag in enumerate(block.given):
